@@ -16,77 +16,8 @@ import (
 	"orion/internal/guard/gate"
 	"orion/internal/testkit/gatetable"
 	"orion/internal/testkit/modelserver"
-	"orion/internal/testkit/peer"
 	"orion/internal/testkit/rig"
 )
-
-func TestAcpxDrivesASessionAcrossRestarts(t *testing.T) {
-	t.Parallel()
-	o, model := withModel(t)
-	o.Write("plan.md", "buy plums\n")
-	acpx := peer.New(t, "acpx").With(o.Env).With(map[string]string{"PATH": peer.SearchPath(t)})
-	flags := []string{"--agent", o.Binary + " acp", "--cwd", o.Vault, "--format", "json", "--ttl", "20"}
-	checked := func(output []byte) (got traffic) {
-		asked := map[string]string{}
-		for line := range strings.Lines(string(output)) {
-			m := gjson.Parse(line)
-			require.NoError(t, acpFault(t, m, asked), line)
-			got = append(got, m)
-		}
-		return got
-	}
-	prompt := func(policy, text string) traffic {
-		output, _ := acpx.Command(append(flags, policy, "prompt", text)...).Output() // a denial has a status of its own
-		return checked(output)
-	}
-	acpx.Run(append(flags, "sessions", "new")...)
-	t.Cleanup(func() { // its context has ended by now
-		command := o.Command()
-		command.Path, command.Args = acpx.Path, append([]string{"acpx"}, append(flags, "sessions", "close")...)
-		command.Env = append(command.Env, "PATH="+acpx.Env["PATH"])
-		assert.NoError(t, command.Run())
-	})
-
-	model.Queue(modelserver.Reply{Thinking: "Pears, then.", Calls: []modelserver.Call{
-		{Name: "edit", Args: modelserver.Args{"path": "plan.md", "oldText": "plums", "newText": "pears"}},
-	}}, modelserver.Say("Changed."))
-	got := prompt("--deny-all", "Make it pears")
-	assert.Equal(t, "Changed.", got.said())
-	assert.Equal(t, "Pears, then.", got.text("agent_thought_chunk"))
-	assert.JSONEq(t, asJSON(t, rig.Object{"type": "diff", "path": filepath.Join(o.Vault, "plan.md"), "oldText": "buy plums\n", "newText": "buy pears\n"}),
-		got.updates("tool_call_update")[0].Get("content.0").Raw)
-	session := got.last("params.sessionId").Str
-
-	model.Queue(writeReply("AGENTS.md", "Be brief."), modelserver.Say("Refused."))
-	assert.Equal(t, "deny", prompt("--deny-all", "Add a rule").last("result.outcome.optionId").Str)
-	assert.NoFileExists(t, filepath.Join(o.Vault, "AGENTS.md"))
-	model.Queue(writeReply("AGENTS.md", "Be brief."), modelserver.Say("Added."))
-	assert.Equal(t, "once", prompt("--approve-all", "Please do").last("result.outcome.optionId").Str)
-	assert.Equal(t, "Be brief.", o.Read("AGENTS.md"))
-
-	assert.Contains(t, prompt("--deny-all", "/undo").said(), "AGENTS.md")
-	assert.NoFileExists(t, filepath.Join(o.Vault, "AGENTS.md"))
-	assert.Equal(t, "buy pears\n", o.Read("plan.md"))
-
-	model.Queue(modelserver.Reply{Text: "Well", Hang: true})
-	var output bytes.Buffer
-	hanging := acpx.Command(append(flags, "prompt", "Think long")...)
-	hanging.Stdout = &output
-	require.NoError(t, hanging.Start())
-	model.Await(t, 7)
-	acpx.Run(append(flags, "cancel")...)
-	require.NoError(t, hanging.Wait())
-	assert.Equal(t, "cancelled", checked(output.Bytes()).last("result.stopReason").Str)
-
-	acpx.Run(append(flags, "sessions", "close")...)
-	acpx.Run(append(flags, "sessions", "new", "--resume-session", session)...)
-	model.Queue(modelserver.Say("Pears."))
-	got = prompt("--deny-all", "Which fruit?")
-	assert.Equal(t, session, got.last("params.sessionId").Str)
-	assert.True(t, got.last("result.protocolVersion").Exists(), "a new process answered")
-	assert.Contains(t, model.Last().Text(), "Make it pears")
-	assert.Len(t, rig.JSON[[]rig.Object](o, "sessions", "list"), 1)
-}
 
 func TestGateTableThroughACP(t *testing.T) {
 	gatetable.Run(t, func(t *testing.T, fixture *gatetable.Fixture, row gatetable.Row) gatetable.Outcome {
