@@ -38,7 +38,7 @@ func startRelay(config *tls.Config) (*Relay, error) {
 	relay := &Relay{URL: "smtp://" + listener.Addr().String()}
 	relay.server = smtp.NewServer(smtp.BackendFunc(func(conn *smtp.Conn) (smtp.Session, error) { return &relaySession{relay: relay, conn: conn}, nil }))
 	relay.server.TLSConfig, relay.server.ErrorLog = config, log.New(io.Discard, "", 0)
-	go relay.server.Serve(listener) //nolint:errcheck // it ends when it is closed
+	go relay.server.Serve(tappedListener{listener}) //nolint:errcheck // it ends when it is closed
 	return relay, nil
 }
 
@@ -49,8 +49,8 @@ func (r *Relay) From(sender string) []Delivery {
 	return slices.DeleteFunc(slices.Clone(r.deliveries), func(d Delivery) bool { return d.From != sender })
 }
 
-// On calls a hook at each step of a sender's mail, before that is answered: auth, mail, rcpt, data, and
-// taken, which comes once the message is delivered.
+// On calls a hook at each step of a sender's mail, before that is answered: auth, mail, rcpt,
+// data, which is the command after a recipient, and taken, which comes once the message is delivered.
 func (r *Relay) On(sender string, hook func(step string, hangUp func())) { r.hooks.Store(sender, hook) }
 
 type relaySession struct {
@@ -87,11 +87,12 @@ func (s *relaySession) Rcpt(to string, _ *smtp.RcptOptions) error {
 		return &smtp.SMTPError{Code: 550, Message: "no such user"}
 	}
 	s.To = append(s.To, to)
+	// Data is called only after the go-ahead, when the client is already running on.
+	tapOf(s.conn.Conn()).onNextRead = func() { s.step(s.From, "data") }
 	return nil
 }
 
 func (s *relaySession) Data(body io.Reader) error {
-	s.step(s.From, "data")
 	data, err := io.ReadAll(body)
 	if err != nil {
 		return err
