@@ -152,9 +152,11 @@ func TestTheUserTakesATerminalOverAndHandsItBack(t *testing.T) {
 	require.NoError(t, err)
 	keys, ended := make(chan []byte), make(chan error)
 	go func() { ended <- g.Terminals.TakeOver(t.Context(), open, keys) }()
-	keys <- []byte("touch typed.md\r")
+	keys <- []byte("touch typed.md")
 	assert.Equal(t, terminal.TakenOver, open.Summary().State)
+	// What is typed after a refused call is still the user's to undo.
 	assert.Contains(t, g.fails(terminalTool, typing("true")), "taken over")
+	keys <- []byte("\r")
 	require.Eventually(t, func() bool { _, err := os.Stat(g.scope.Abs("typed.md")); return err == nil }, time.Minute, 20*time.Millisecond)
 	close(keys)
 	require.NoError(t, <-ended)

@@ -65,6 +65,7 @@ func (c *call) startProcess(ctx context.Context) (result Result, err error) {
 	}
 	roots := c.policy.Workspace
 	c.witness = store.NewWitness(roots)
+	defer func() { c.limits.End() }()
 	terms := func() (_ any, err error) {
 		if c.limits, err = c.confine(store); err != nil {
 			return nil, err
@@ -128,6 +129,7 @@ func (c *call) confine(store *checkpoint.Store) (*commandpolicy.Confinement, err
 		return limits, nil
 	}
 	if c.unconfinable = c.Confinable(*full); c.unconfinable != nil {
+		limits.End()
 		return nil, errUnconfinable
 	}
 	return limits, nil

@@ -41,6 +41,8 @@ type Confinement struct {
 	existed map[string]bool
 	// hiddenFolders and seenFolders hold the private folders that are masked, and those that are not.
 	hiddenFolders, seenFolders []string
+	// leave is set while the call hears a standing process.
+	leave func()
 }
 
 // New works out the limits of a call that the gate let through. dir is where

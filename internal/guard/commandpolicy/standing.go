@@ -28,7 +28,7 @@ func (c *Confinement) Standing() *Standing {
 	s := &Standing{Sandbox: c.Sandbox, mode: c.policy.Mode, guarded: map[string]fs.FileInfo{}}
 	s.Sandbox.Movable = nil // a yes to one move does not last
 	s.Sandbox.Witness = s.relay.Saw
-	s.relay.Switch(c.Sandbox.Witness)
+	c.leave = s.relay.Join(c.Sandbox.Witness)
 	for _, path := range slices.Concat(c.Sandbox.Masked, c.Sandbox.ReadOnly) {
 		s.guarded[path], _ = os.Lstat(path) // one that is gone matches nothing later
 	}
@@ -54,8 +54,15 @@ func (c *Confinement) Adopt(s *Standing) error {
 		}
 	}
 	c.Sandbox.Masked, c.Sandbox.ReadOnly, c.Sandbox.Movable = masked, readOnly, nil
-	s.relay.Switch(c.Sandbox.Witness)
+	c.leave = s.relay.Join(c.Sandbox.Witness)
 	return nil
+}
+
+// End is called once the call's changes are recorded, so that it hears no more of a standing process.
+func (c *Confinement) End() {
+	if c != nil && c.leave != nil {
+		c.leave()
+	}
 }
 
 func (c *Confinement) covers(s *Standing) error {

@@ -1,14 +1,17 @@
 package witness
 
-import "sync"
+import (
+	"slices"
+	"sync"
+)
 
 // maxHeld bounds the files that a relay remembers.
 const maxHeld = 10_000
 
-// Relay passes the intents of a process that outlasts a call to whichever call lets it run.
+// Relay passes the intents of a process that outlasts a call to the calls that may let it run.
 type Relay struct {
 	mu           sync.Mutex
-	to           Func
+	to           []*Func
 	begun, blind bool
 	opened       map[string]bool
 }
@@ -27,8 +30,8 @@ func (r *Relay) Saw(intent Intent) {
 		delete(r.opened, intent.Path)
 		r.hold(intent.To)
 	}
-	if r.to != nil {
-		r.to(intent)
+	for _, to := range r.to {
+		(*to)(intent)
 	}
 }
 
@@ -39,12 +42,15 @@ func (r *Relay) hold(path string) {
 	r.opened[path] = true
 }
 
-// Switch sends intents to another call from now on, and first tells it what it has missed.
-func (r *Relay) Switch(to Func) {
+// Join sends intents to a call until it leaves, and first tells it what it has missed.
+// It displaces no other, since it may yet find the process busy.
+func (r *Relay) Join(to Func) (leave func()) {
+	if to == nil {
+		return func() {}
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	switch r.to = to; {
-	case to == nil:
+	switch r.to = append(r.to, &to); {
 	case r.blind:
 		to(Intent{Op: Blind})
 	case r.begun:
@@ -52,5 +58,10 @@ func (r *Relay) Switch(to Func) {
 		for path := range r.opened {
 			to(Intent{Op: Held, Path: path})
 		}
+	}
+	return func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.to = slices.DeleteFunc(r.to, func(other *Func) bool { return other == &to })
 	}
 }
