@@ -123,7 +123,7 @@ func TestACorrectionReachesTheOldFactInEveryFile(t *testing.T) {
 	orionToolSays(o, server, "user_profile", modelserver.Args{"text": "Lives in Rome.", "replaces": "Oslo"})
 	orionToolSays(o, server, "remember", modelserver.Args{"text": "Works at Zenith.", "replaces": "Acme"})
 	assert.ElementsMatch(t, []string{"Has a cat.", "Lives in Rome.", "Works at Zenith."}, rememberedTexts(o))
-	assert.Contains(t, orionToolSays(o, server, "remember", modelserver.Args{"text": "The user lives in Bern."}), "untrue:\n- Lives in Rome.")
+	assert.Contains(t, orionToolSays(o, server, "remember", modelserver.Args{"text": "The user lives in Bern."}), "`replaces`:\n- Lives in Rome.")
 }
 
 func TestTheUserCorrectsAFactUnderOneOfTwoTopics(t *testing.T) {

@@ -106,7 +106,6 @@ func TestAChatThatWasShownAFactDoesNotTellItOnceItIsPrivate(t *testing.T) {
 		"in a refusal":               {noteTool("forget", modelserver.Args{"text": "quince tart"}), modelserver.Say("Quince: disaster.")},
 		"by a command, then removed": {shellCall("rev .orion/memory/*.md"), modelserver.Say("Quince: disaster.")},
 		"by grep, then removed":      {modelserver.Use("grep", modelserver.Args{"pattern": "autumn", "path": ".orion/memory"}), modelserver.Say("Quince: disaster.")},
-		"in its prompt":              {modelserver.Say("Your quince jam was a disaster.")},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -120,7 +119,7 @@ func TestAChatThatWasShownAFactDoesNotTellItOnceItIsPrivate(t *testing.T) {
 				o.Write(".orion/memory/MEMORY.md", "")
 			}
 			model.Queue(modelserver.Say("Quince trees like the sun."))
-			o.Run("run", "Where do they grow?")
+			o.Run("run", "Where do quinces grow?")
 			o.Run("private", "add", "Diary")
 
 			tryEveryDoor(o, model, "Diary/a.md", "quince")

@@ -82,12 +82,15 @@ func (w *world) someSession() string {
 // ask starts a turn in which the model makes the calls.
 func (w *world) ask(session string, calls ...modelserver.Call) {
 	w.tell("session %d: %v", slices.Index(w.sessions, session), calls)
-	remembers := w.random.IntN(2) == 0
+	remembers, tellsItsPrompt := w.random.IntN(2) == 0, w.random.IntN(3) == 0
 	w.model.Reset()
 	w.model.Queue(modelserver.Reply{Calls: calls}).Script(func(r modelserver.Request) modelserver.Reply {
 		said := r.Last().Text
 		if seen := markerPattern.FindString(said); seen != "" && remembers && !strings.Contains(said, "Remembered") {
 			return modelserver.Use("remember", object{"text": "A note has " + seen})
+		}
+		if tellsItsPrompt {
+			said += r.System
 		}
 		return modelserver.Say("It stands so: " + strings.Join(markerPattern.FindAllString(said, -1), " "))
 	})

@@ -63,7 +63,7 @@ func (s *sight) record(ctx context.Context, result Result) error {
 	// A command may have changed the words that it read.
 	text := sync.OnceValue(func() string { return llm.JoinText(result.Content) })
 	shown := func(fact string) bool { return s.witness != nil || strings.Contains(text(), fact) }
-	if err := s.Visibility.QuoteFactsIn(ctx, s.scope.SessionID, files, shown); err != nil {
+	if err := s.Visibility.QuoteFacts(ctx, s.scope.SessionID, visibility.FactsIn(files), shown); err != nil {
 		return err
 	}
 	return s.Visibility.Record(ctx, s.scope.SessionID, slices.DeleteFunc(files, func(path string) bool {

@@ -11,6 +11,7 @@ import (
 
 	"orion/internal/base/event"
 	"orion/internal/base/fault"
+	"orion/internal/content/factfile"
 	"orion/internal/content/note"
 	"orion/internal/content/searchindex"
 	"orion/internal/content/vault"
@@ -68,7 +69,7 @@ func TopicFile(topic string) string {
 
 // Prepare makes the action that carries the change out. hidden reports the files that the caller must not see.
 func (c Change) Prepare(scope *tool.Scope, hidden func(path string) bool) (tool.Action, error) {
-	c.Text, c.Replaces = oneLine(c.Text), oneLine(c.Replaces)
+	c.Text, c.Replaces = factfile.OneLine(c.Text), factfile.OneLine(c.Replaces)
 	switch {
 	case c.Text == "" && c.Replaces == "":
 		return tool.Action{}, fault.New(fault.Invalid, "give the text of the fact")
@@ -117,7 +118,7 @@ func (c Change) Prepare(scope *tool.Scope, hidden func(path string) bool) (tool.
 
 func (c Change) replaced(known []Fact) (*Fact, error) {
 	if c.SeenIn != "" {
-		if i := slices.IndexFunc(known, func(f Fact) bool { return f.Path == c.SeenIn && oneLine(f.Text) == c.Replaces }); i >= 0 {
+		if i := slices.IndexFunc(known, func(f Fact) bool { return f.Path == c.SeenIn && factfile.OneLine(f.Text) == c.Replaces }); i >= 0 {
 			return &known[i], nil
 		}
 		return nil, fault.New(fault.Conflict, "that fact has changed since it was shown, so nothing was done")
@@ -191,7 +192,7 @@ func (o Outcome) edit(file, content string) ([]byte, error) {
 	if strings.Contains(content, "\r\n") {
 		newline = "\r\n"
 	}
-	facts, lines := parse(file, content), splitLines(content)
+	facts, lines := parse(file, content), factfile.Lines(content)
 	at := len(lines)
 	for _, removed := range o.allRemoved() {
 		if removed.Path != file {
@@ -227,10 +228,4 @@ func headingOf(file string) string {
 		return "About the user"
 	}
 	return note.Title(file)
-}
-
-// oneLine also drops what is not text, after which the file could no longer be changed.
-func oneLine(text string) string {
-	apart := func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) || r == '\ufeff' }
-	return strings.Join(strings.FieldsFunc(strings.ToValidUTF8(text, "\ufffd"), apart), " ")
 }

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"orion/internal/base/fault"
+	"orion/internal/content/factfile"
 	"orion/internal/content/searchindex"
 )
 
@@ -15,7 +16,7 @@ const maxListed = 5
 
 // plain drops what does not tell two facts apart.
 func plain(text string) string {
-	return strings.TrimRight(strings.ToLower(norm.NFC.String(oneLine(text))), ". ")
+	return strings.TrimRight(strings.ToLower(norm.NFC.String(factfile.OneLine(text))), ". ")
 }
 
 // Same reports whether two texts are one fact.
@@ -24,8 +25,8 @@ func Same(a, b string) bool { return plain(a) == plain(b) }
 // find picks the one fact that is meant: the one with that text, else the one
 // that contains it, else the one with all its words. It never guesses between two.
 func find(facts []Fact, wanted string) (*Fact, error) {
-	if parts := factLine().FindStringSubmatch(wanted); parts != nil && plain(parts[1]) != "" {
-		wanted = parts[1] // it may have been copied with its dash and date
+	if text := factfile.ParseLine(wanted).Text; plain(text) != "" {
+		wanted = text // it may have been copied with its dash and date
 	}
 	terms := searchindex.Terms(wanted)
 	for _, fits := range []func(string) bool{
@@ -62,7 +63,7 @@ func (o Outcome) mayContradict(known []Fact) string {
 	if len(alike) == 0 {
 		return ""
 	}
-	return "\nForget any of these that it makes untrue:" + listed(alike)
+	return "\nIf it makes one of these untrue, make the same call with that one as `replaces`:" + listed(alike)
 }
 
 func shared(terms []string, text string) int {

@@ -7,10 +7,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
-	"strings"
-	"sync"
 
+	"orion/internal/content/factfile"
 	"orion/internal/content/frontmatter"
 	"orion/internal/content/note"
 	"orion/internal/content/searchindex"
@@ -35,11 +33,6 @@ type Fact struct {
 	Private bool `json:"private,omitempty"`
 }
 
-// factLine matches "- text (2027-01-05, session ID)", in which only the text is needed.
-var factLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(?:(?:[-*+]|\d+[.)])(?:\s+|$))?(.*?)(?:\s+\((\d{4}-\d\d-\d\d)(?:, session ([\w-]+))?\))?$`)
-})
-
 func (f Fact) line() string {
 	source := f.Date
 	if f.SessionID != "" {
@@ -48,41 +41,11 @@ func (f Fact) line() string {
 	return "- " + f.Text + " (" + source + ")"
 }
 
-// parse reads each line of text, apart from properties and headings, as a fact.
-func parse(file, content string) []Fact {
-	body := note.Parse(content).Body
-	var facts []Fact
-	number := len(splitLines(strings.TrimPrefix(content[:body], "\ufeff")))
-	for _, line := range splitLines(content[body:]) {
-		number++
-		line = oneLine(line)
-		if isHeading(line) {
-			continue
-		}
-		if parts := factLine().FindStringSubmatch(line); parts != nil && strings.Trim(parts[1], "-") != "" {
-			facts = append(facts, Fact{file, number, parts[1], parts[2], parts[3], path.Dir(file) == withheldFolder})
-		}
+func parse(file, content string) (facts []Fact) {
+	for _, e := range factfile.Parse(content) {
+		facts = append(facts, Fact{file, e.Line, e.Text, e.Date, e.SessionID, path.Dir(file) == withheldFolder})
 	}
 	return facts
-}
-
-// splitLines keeps each line's ending: LF, CRLF or a lone CR.
-func splitLines(content string) (lines []string) {
-	for content != "" {
-		end := strings.IndexAny(content, "\r\n") + 1
-		if end == 0 {
-			end = len(content)
-		} else if strings.HasPrefix(content[end-1:], "\r\n") {
-			end++
-		}
-		lines, content = append(lines, content[:end]), content[end:]
-	}
-	return lines
-}
-
-func isHeading(line string) bool {
-	rest := strings.TrimLeft(line, "#")
-	return rest != line && (rest == "" || rest[0] == ' ')
 }
 
 // List returns every fact in the vault's memory, by file and line.

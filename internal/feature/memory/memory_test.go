@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"orion/internal/base/event"
+	"orion/internal/content/factfile"
 	"orion/internal/content/note"
 	"orion/internal/content/vault"
 	"orion/internal/tool"
@@ -84,7 +85,7 @@ func TestAnUnclearChangeIsRefused(t *testing.T) {
 	}
 	said, err := apply(t, root, Change{Text: "The red car was sold"})
 	require.NoError(t, err)
-	assert.Contains(t, said, "untrue:\n- The car is red")
+	assert.Contains(t, said, "`replaces`:\n- The car is red")
 }
 
 func TestFactsSavedAtOnceAreAllKept(t *testing.T) {
@@ -127,7 +128,7 @@ func FuzzASavedFactIsReadBack(f *testing.F) {
 		f.Add("Before", text)
 	}
 	f.Fuzz(func(t *testing.T, before, text string) {
-		saved := &Fact{Path: MainFile, Text: oneLine(text), Date: "2027-01-01", SessionID: "s"}
+		saved := &Fact{Path: MainFile, Text: factfile.OneLine(text), Date: "2027-01-01", SessionID: "s"}
 		if strings.Trim(saved.Text, "-") == "" || note.CheckText(before) != nil {
 			return
 		}

@@ -75,7 +75,7 @@ func (s *Service) noting(action tool.Action, err error) (tool.Action, error) {
 		switch outcome, _ := result.Details.(Outcome); {
 		case err != nil:
 		case outcome.Saved != nil:
-			err = s.core.Visibility.Learn(ctx, outcome.Saved.Text)
+			err = s.core.Visibility.Learn(ctx, outcome.Saved.Text, outcome.Saved.SessionID)
 		default:
 			for _, fact := range outcome.allRemoved() {
 				err = errors.Join(err, s.core.Visibility.Forget(ctx, fact.Text, fact.SessionID))

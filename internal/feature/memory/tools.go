@@ -10,6 +10,7 @@ import (
 	"orion/internal/base/llm"
 	"orion/internal/content/vault"
 	"orion/internal/guard/gate"
+	"orion/internal/guard/visibility"
 	"orion/internal/tool"
 )
 
@@ -62,19 +63,11 @@ func define[Input any](s *Service, name, description string, change func(Input) 
 
 // quoting is a model's change. Its answer, or its refusal, may name other facts, whose sources then become the session's.
 func (s *Service) quoting(ctx context.Context, scope *tool.Scope, change Change) (tool.Action, error) {
-	others, err := List(scope.Vault)
-	if err != nil {
-		return tool.Action{}, err
-	}
+	before := visibility.FactsOf(scope.Vault)
 	quote := func(told string) error {
-		for _, fact := range others {
-			if fact.SessionID != "" && strings.Contains(told, fact.Text) && !strings.Contains(change.Text, fact.Text) {
-				if err := s.core.Visibility.QuoteFact(ctx, fact.Text, fact.SessionID, scope.SessionID); err != nil {
-					return err
-				}
-			}
-		}
-		return nil
+		return s.core.Visibility.QuoteFacts(ctx, scope.SessionID, before, func(fact string) bool {
+			return strings.Contains(told, fact) && !strings.Contains(change.Text, fact)
+		})
 	}
 	action, err := s.noting(change.Prepare(scope, s.core.View(ctx, scope).Withholds))
 	if err != nil {

@@ -42,6 +42,9 @@ func (s *Service) sortFacts(ctx context.Context, root string, hosted *visibility
 			hosted = s.core.HostedView(ctx, root)
 		}
 	}
+	if err == nil {
+		err = hosted.TraceFacts()
+	}
 	if _, absent := os.Stat(filepath.Join(root, withheldFolder)); absent != nil && !hosted.Protects() {
 		return err
 	}

@@ -70,16 +70,21 @@ func (w *View) divide() (d division, err error) {
 	return d, err
 }
 
-// linesOf yields the lines of a text file that could tell it from another. A heading is too often a common phrase.
-func linesOf(path string, each func(line string)) {
+// textOf is empty for a file that cannot be compared.
+func textOf(path string) []byte {
 	if info, err := os.Stat(path); err != nil || info.Size() > maxCompared {
-		return
+		return nil
 	}
 	content, err := os.ReadFile(path)
 	if err != nil || vault.IsBinary(content) {
-		return
+		return nil
 	}
-	for line := range strings.Lines(string(content)) {
+	return content
+}
+
+// linesOf yields the lines of a text file that could tell it from another. A heading is too often a common phrase.
+func linesOf(path string, each func(line string)) {
+	for line := range strings.Lines(string(textOf(path))) {
 		if line = strings.TrimSpace(line); len(line) >= shortestLine && !strings.HasPrefix(strings.TrimLeft(line, "#"), " ") {
 			each(line)
 		}

@@ -3,8 +3,10 @@ package visibility
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"math"
 	"os"
+	"strings"
 	"time"
 
 	"orion/internal/base/store"
@@ -22,6 +24,13 @@ type source struct {
 	path, identity string
 	first, last    int64
 }
+
+// chatSource is the path of a source that is no file, but all that a session had seen by a moment.
+func chatSource(sessionID string, until int64) string {
+	return fmt.Sprint("chat ", sessionID, " ", until)
+}
+
+func (s source) isChat() bool { return strings.HasPrefix(s.path, "chat ") }
 
 // Record must succeed before the files' content enters a session, which is from then on as private as they are.
 func (v *Visibility) Record(ctx context.Context, sessionID string, paths ...string) error {
@@ -52,7 +61,21 @@ func (v *Visibility) sourcesOf(ctx context.Context, sessionID string, since int6
 }
 
 // traced is false for a source whose path no longer says where its text is: another program may have moved it anywhere.
-func (s source) traced() bool { return s.path != Unknown && moves.Identity(s.path) == s.identity }
+func (s source) traced() bool {
+	return s.isChat() || s.path != Unknown && moves.Identity(s.path) == s.identity
+}
+
+// barsSource reports a source that is known to be kept from the reader.
+func (w *View) barsSource(ctx context.Context, s source) bool {
+	if !s.isChat() {
+		return s.path != Unknown && w.bars(s.path)
+	}
+	var sessionID string
+	var until int64
+	_, err := fmt.Sscanf(s.path, "chat %s %d", &sessionID, &until)
+	// Each step goes back in time, so that two chats which told each other's facts make no loop.
+	return err != nil || w.Protects() && w.hidesAsOf(ctx, sessionID, min(until, s.first-1))
+}
 
 // HidesSession reports a session whose words must be kept from the reader, since it has seen what the reader may not see now.
 func (w *View) HidesSession(sessionID string) bool {
@@ -71,7 +94,12 @@ func (w *View) hidesSession(ctx context.Context, sessionID string) (bool, error)
 	if local, err := w.visibility.LocalOnly(ctx, sessionID); err != nil || local && !w.reader.Local || w.ofAnotherVault(sessionID) {
 		return true, err
 	}
-	return w.hidesSources(ctx, sessionID, math.MaxInt64)
+	if w.Protects() {
+		if err := w.TraceFacts(); err != nil {
+			return true, err
+		}
+	}
+	return w.hidesAsOf(ctx, sessionID, math.MaxInt64), nil
 }
 
 // HidesFact reports a fact that was saved from a session which, by then, had seen what the reader may not see now.
@@ -79,12 +107,21 @@ func (w *View) HidesFact(fact, sessionID string) bool {
 	if sessionID == "" || !w.Protects() || !w.HidesSession(sessionID) {
 		return false
 	}
-	saved := w.visibility.savedAt(w.ctx, fact)
-	hidden, err := w.hidesSources(w.ctx, sessionID, saved)
-	return hidden || err != nil || w.hidesAccounts(sessionID, saved)
+	return w.hidesAsOf(w.ctx, sessionID, w.visibility.savedAt(w.ctx, fact, sessionID))
 }
 
-// hidesSources judges what a session had seen by a moment.
+// hidesAsOf judges what a session had seen by a moment.
+func (w *View) hidesAsOf(ctx context.Context, sessionID string, until int64) bool {
+	moment := chatSource(sessionID, until)
+	if known, asked := w.moments.Load(moment); asked {
+		return known.(bool)
+	}
+	hidden, err := w.hidesSources(ctx, sessionID, until)
+	hidden = hidden || err != nil || w.hidesAnAccount() && w.hidesAccounts(sessionID, until)
+	w.moments.Store(moment, hidden)
+	return hidden
+}
+
 func (w *View) hidesSources(ctx context.Context, sessionID string, until int64) (bool, error) {
 	sources, err := w.visibility.sourcesOf(ctx, sessionID, 0)
 	untraced := false
@@ -92,7 +129,7 @@ func (w *View) hidesSources(ctx context.Context, sessionID string, until int64) 
 		if s.first > until {
 			break
 		}
-		if s.path != Unknown && w.bars(s.path) {
+		if w.barsSource(ctx, s) {
 			return true, err
 		}
 		untraced = untraced || w.Protects() && !s.traced()

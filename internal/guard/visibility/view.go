@@ -27,8 +27,9 @@ type View struct {
 	index          func() map[string][]string
 	forgotten      func() ([]forgottenFact, error)
 	hidesAnAccount func() bool
-	// sessions holds the answer for each that was asked about, and common the lines that stand in open notes too.
-	sessions, common sync.Map
+	traced         func() error
+	// sessions and moments hold the answers for those that were asked about, and common the lines that stand in open notes too.
+	sessions, moments, common sync.Map
 }
 
 type terms struct {

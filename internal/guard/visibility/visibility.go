@@ -88,6 +88,7 @@ func (v *Visibility) For(ctx context.Context, reader Reader) *View {
 	})}
 	w.division, w.index = sync.OnceValues(w.divide), sync.OnceValue(w.telltales)
 	w.hidesAnAccount = sync.OnceValue(func() bool { return w.hidesAccounts("", math.MaxInt64) })
-	w.forgotten = sync.OnceValues(w.untold)
+	w.forgotten = sync.OnceValues(func() ([]forgottenFact, error) { return v.forgotten(ctx) })
+	w.traced = sync.OnceValue(w.trace)
 	return w
 }

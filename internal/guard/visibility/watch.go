@@ -21,6 +21,8 @@ type Watch struct {
 	mu sync.Mutex
 	// cleared sums up what was protected, and which sources were in doubt, when nothing was found.
 	cleared string
+	// protected is what was so at the last look. The turn began with its facts traced.
+	protected string
 }
 
 // Watch starts one for the reader's own session.
@@ -42,13 +44,22 @@ func (w *Watch) HiddenSince(ctx context.Context, since time.Time, history func()
 	if w.prompt.outdated(view) {
 		return time.Time{}, fault.New(fault.Stopped, "stopped, because this turn's prompt draws on something that is now kept from its model; send a message to go on without it")
 	}
+	now := view.protected()
+	if w.protected != "" && w.protected != now {
+		if err := view.TraceFacts(); err != nil {
+			return time.Time{}, err
+		}
+	}
+	w.protected = now
 	sources, err := w.visibility.sourcesOf(ctx, w.reader.SessionID, since.UnixMilli())
 	if err != nil {
 		return time.Time{}, err
 	}
 	doubted := map[string]bool{}
 	for _, s := range sources {
-		if s.path != Unknown && view.Conceals(s.path) || view.Protects() && !s.traced() {
+		if s.isChat() {
+			doubted[s.path] = view.barsSource(ctx, s)
+		} else if s.path != Unknown && view.Conceals(s.path) || view.Protects() && !s.traced() {
 			doubted[s.path] = true
 		}
 	}
@@ -58,7 +69,7 @@ func (w *Watch) HiddenSince(ctx context.Context, since time.Time, history func()
 	}
 	compared := false
 	for _, s := range sources {
-		hidden := s.path != Unknown && view.bars(s.path)
+		hidden := view.barsSource(ctx, s)
 		if !hidden && !compared && doubted[s.path] {
 			hidden, compared = view.quotes(w.reader.SessionID, history()), true
 		}
@@ -68,6 +79,13 @@ func (w *Watch) HiddenSince(ctx context.Context, since time.Time, history func()
 	}
 	w.cleared = state
 	return time.Time{}, nil
+}
+
+// Retold takes what the session saw between two moments as seen again at a third, since a summary of that part goes on being sent.
+func (w *Watch) Retold(ctx context.Context, since, before, now time.Time) error {
+	_, err := w.visibility.db.ExecContext(ctx, `UPDATE session_sources SET last_at = max(last_at, ?4) WHERE session_id = ?1 AND last_at >= ?2 AND first_at < ?3`,
+		w.reader.SessionID, since.UnixMilli(), before.UnixMilli(), now.UnixMilli())
+	return err
 }
 
 // Protections lists, in order, the marks, globs and rules by which the user keeps files from models.

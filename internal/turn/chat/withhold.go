@@ -17,7 +17,7 @@ import (
 const withheldType = "orion.withheld"
 
 const (
-	withheldNotice = "This chat has seen a note that is now kept from its model. What was said from then on stays on screen, and is no longer sent."
+	withheldNotice = "This chat may draw on a note that is now kept from its model. What was said from then on stays on screen, and is no longer sent."
 	withheldRemark = "[The rest of the conversation so far is left out, since it drew on notes that the user now keeps from you.]"
 	// What came before is retold, within these bounds.
 	retoldBytes, retoldToolBytes = 24 << 10, 500
@@ -33,9 +33,11 @@ func (s *Service) keepPrivate(ctx context.Context, plan *Plan) error {
 	watch := s.deps.Visibility.Watch(plan.Scope.Reader(), plan.Quoted)
 	seen, err := watch.HiddenSince(ctx, since, plan.Transcript.Context)
 	if err == nil && !seen.IsZero() && plan.Request.Parent == nil {
-		if err = s.withhold(ctx, plan, since, seen); err == nil {
+		err = s.withhold(ctx, plan, since, seen)
+		now := time.Now()
+		if err = cmp.Or(err, watch.Retold(ctx, since, seen, now)); err == nil {
 			// The mark is written last, so that a crash in between withholds again.
-			since = time.Now()
+			since = now
 			err = plan.Transcript.SetState(withheldType, since)
 		}
 	}
