@@ -12,8 +12,8 @@ import (
 	"orion/internal/base/llm"
 )
 
-// Nudge is what a model is told, once, after an empty reply.
-const Nudge = "Your reply was empty. Go on with the request, or say what you did and what is left."
+// Nudge is what a model is told, once, after an empty reply. A local server may have dropped a call that it could not place.
+const Nudge = "Your reply was empty. If it was a call, give a listed tool's exact name. Go on with the request, or say what you did and what is left."
 
 // CutOff is the notice that follows an unfinished answer.
 const CutOff = `The reply was cut off at the model's output limit. Say "go on" for the rest.`

@@ -120,7 +120,7 @@ func (j *job) exchange(ctx context.Context, format wire.Format, request wire.Req
 	var text *inline.Reader
 	if _, open := j.provider.format.(completions.Format); open {
 		text = inline.NewReader(emit)
-		emit = text.Take
+		text.Bare, emit = j.model.Local, text.Take
 	}
 	reply := wire.NewReply(emit)
 	reply.Slow = func(silence time.Duration) {

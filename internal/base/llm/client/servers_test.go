@@ -49,6 +49,22 @@ func TestOllamaIsAskedForAWindow(t *testing.T) {
 	assert.Contains(t, overflow.Detail, "models.ollama/llama3.context_window")
 }
 
+func TestOllamaGetsShortNamesAndRoomToGrow(t *testing.T) {
+	c := newChat(t, "ollama/llama3")
+	c.Tools = []llm.ToolSpec{{Name: "mcp__orion__capture"}, {Name: "mcp__other__capture"}}
+	advertise128k(c.server)
+	bodies := make(chan gjson.Result, 2)
+	c.server.Mux.HandleFunc("POST /api/chat", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		bodies <- gjson.ParseBytes(body)
+		fmt.Fprintln(w, `{"message":{"tool_calls":[{"function":{"name":"capture","arguments":{}}}]},"done":true}`)
+	})
+	assert.Equal(t, "mcp__orion__capture", c.say("Hi.").ToolCalls()[0].Name)
+	assert.JSONEq(t, `[16384,["capture","mcp__other__capture"]]`, (<-bodies).Get("[options.num_ctx,tools.#.function.name]").Raw)
+	c.answer(llm.Text(tokens(3000)))
+	assert.JSONEq(t, `[16384,"capture","capture"]`, (<-bodies).Get("[options.num_ctx,messages.2.tool_calls.0.function.name,messages.3.tool_name]").Raw)
+}
+
 func TestAServerThatCutsThePromptIsNoticed(t *testing.T) {
 	for _, model := range []string{"ollama/llama3", "lmstudio/llama3"} {
 		c := newChat(t, model, modelserver.Reply{Text: "Hi.", Usage: &modelserver.Usage{Input: 4096, Output: 2}})

@@ -13,7 +13,9 @@ import (
 const (
 	// ollamaDefaultWindow is what Ollama keeps of a prompt unless it is asked for more.
 	ollamaDefaultWindow = 4096
-	imageTokens         = 1200
+	// ollamaFirstWindow holds a chat of some length. Each new size has Ollama load the model again, and read the whole prompt anew.
+	ollamaFirstWindow = 16_384
+	imageTokens       = 1200
 	// Asking Anthropic for more only uses up the rate limit.
 	usualReplyLimit = 32_000
 )
@@ -70,7 +72,7 @@ func (j *job) fitWindow(format wire.Format, request *wire.Request, size int) err
 		return &llm.OverflowError{Model: j.model.Name(), Window: window, Detail: fmt.Sprintf(
 			"the prompt has about %d tokens and the window %d; if the model allows more, raise the setting %s", size, window, setting)}
 	case native:
-		wanted := 1 << bits.Len(uint(size*3/2+serverOutput))
+		wanted := max(ollamaFirstWindow, 1<<bits.Len(uint(size*3/2+serverOutput)))
 		request.Window = min(window, j.client.learn(j.model.Name(), func(l *lesson) { l.asked = max(l.asked, wanted) }).asked)
 	}
 	return nil

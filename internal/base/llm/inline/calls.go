@@ -12,6 +12,20 @@ import (
 	"orion/internal/base/llm"
 )
 
+// ownCalls reads the calls in held text, which follows the answer so far. said is the part of it before them.
+func ownCalls(held, before string, request llm.Request) (calls []llm.Block, said string) {
+	if begun, _ := beginsBare(held); begun {
+		if calls = bareCalls(held, before, request); calls != nil {
+			return calls, ""
+		}
+	}
+	said, _, _ = strings.Cut(held, callOpen)
+	if calls = parseCalls(held[len(said):]); quoted(calls, before+said, request) {
+		return nil, ""
+	}
+	return calls, said
+}
+
 // parseCalls reads text that is nothing but calls. Any other text gives none.
 func parseCalls(text string) (calls []llm.Block) {
 	for text = strings.TrimSpace(text); text != ""; text = strings.TrimSpace(text) {
@@ -82,14 +96,17 @@ func quoted(calls []llm.Block, before string, request llm.Request) bool {
 		_, after, tagged := strings.Cut(text, callOpen)
 		return tagged && slices.ContainsFunc(calls, func(call llm.Block) bool { return strings.Contains(after, call.Name) })
 	}
-	asked := ""
+	asked, shown := heard(request, holdsOne)
+	return shown || strings.Contains(asked, "tool_call")
+}
+
+// heard gives the user's last message, and whether any message but the model's own holds a call.
+func heard(request llm.Request, holdsOne func(text string) bool) (asked string, shown bool) {
 	for _, m := range request.Messages {
 		if m.Role == llm.RoleUser {
 			asked = m.Text()
 		}
-		if m.Role != llm.RoleAssistant && holdsOne(m.Text()) {
-			return true
-		}
+		shown = shown || m.Role != llm.RoleAssistant && holdsOne(m.Text())
 	}
-	return strings.Contains(asked, "tool_call")
+	return asked, shown
 }

@@ -27,6 +27,9 @@ const (
 
 // Reader sorts one reply's text as it streams.
 type Reader struct {
+	// Bare also takes a call that has no tag around it. Only a local server leaves those in the text.
+	Bare bool
+
 	emit  func(llm.Delta)
 	stage stage
 	// pending may be the start of a tag.
@@ -66,7 +69,12 @@ func (r *Reader) advance() {
 			r.stage = answering
 		}
 	case answering:
-		if r.passUpTo(callOpen, llm.DeltaText, &r.answer) {
+		if at, begun := r.nextBare(); at >= 0 {
+			r.pass(llm.DeltaText, r.pending[:at], &r.answer)
+			if r.pending = r.pending[at:]; begun {
+				r.stage = holding
+			}
+		} else if r.passUpTo(callOpen, llm.DeltaText, &r.answer) {
 			r.stage = holding
 		}
 	case holding:
@@ -99,10 +107,9 @@ func (r *Reader) pass(kind llm.DeltaKind, text string, kept *strings.Builder) {
 // Finish gives the reply to request with its text sorted.
 func (r *Reader) Finish(reply llm.Message, request llm.Request) llm.Message {
 	var calls []llm.Block
+	var said string
 	if reply.StopReason == llm.StopEnd && len(request.Tools) > 0 {
-		if calls = parseCalls(r.held.String()); quoted(calls, r.answer.String(), request) {
-			calls = nil
-		}
+		calls, said = ownCalls(r.held.String(), r.answer.String(), request)
 	}
 	switch {
 	case r.stage == thinking:
@@ -110,6 +117,7 @@ func (r *Reader) Finish(reply llm.Message, request llm.Request) llm.Message {
 	case len(calls) == 0:
 		r.pass(llm.DeltaText, r.held.String()+r.pending, &r.answer)
 	default:
+		r.pass(llm.DeltaText, said, &r.answer)
 		reply.StopReason = llm.StopToolUse
 	}
 	thought, answer := r.thought.String(), r.answer.String()
@@ -134,5 +142,17 @@ func (r *Reader) Finish(reply llm.Message, request llm.Request) llm.Message {
 }
 
 func inFence(before string) bool {
-	return strings.Count(before, "```")%2 == 1 || strings.Count(before, "~~~")%2 == 1
+	open := ""
+	for line := range strings.Lines(before) {
+		line = strings.TrimLeft(line, " \t>")
+		switch fence := line[:len(line)-len(strings.TrimLeft(line, "`~"))]; {
+		case len(fence) < 3:
+		case open == "":
+			open = fence
+		case strings.HasPrefix(fence, open):
+			open = ""
+		}
+	}
+	// A model may also open one in the middle of a line.
+	return open != "" || strings.Count(before, "```")%2 == 1
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"orion/internal/base/llm"
+	"orion/internal/base/llm/repair"
 	"orion/internal/base/llm/wire"
 )
 
@@ -50,7 +51,13 @@ func (Format) Encode(r wire.Request) wire.Post {
 	// Recent versions can be told to fail rather than cut.
 	body := wire.Object{"model": r.Model.ID, "stream": true, "messages": messages, "options": options, "truncate": false}
 	if len(r.Tools) > 0 {
-		body["tools"] = wire.FunctionTools(r.Tools)
+		// Ollama drops a call in which it finds no listed name, or gives it to a tool whose name it does find:
+		// ls, in "false". The short name is found in the full one too.
+		tools := slices.Clone(r.Tools)
+		for i := range tools {
+			tools[i].Name = repair.ShortName(tools[i].Name)
+		}
+		body["tools"] = wire.FunctionTools(tools)
 	}
 	switch {
 	case r.Thinking == "" || r.Plain:
@@ -63,7 +70,7 @@ func (Format) Encode(r wire.Request) wire.Post {
 }
 
 func encodeMessage(m llm.Message) message {
-	encoded := message{Role: string(m.Role), Content: m.Text(), ToolName: m.ToolName, ToolCallID: m.ToolCallID}
+	encoded := message{Role: string(m.Role), Content: m.Text(), ToolName: repair.ShortName(m.ToolName), ToolCallID: m.ToolCallID}
 	if m.Role == llm.RoleToolResult {
 		encoded.Role = "tool"
 	}
@@ -77,7 +84,7 @@ func encodeMessage(m llm.Message) message {
 		encoded.ToolCalls = append(encoded.ToolCalls, wire.Object{"id": call.ID, "function": struct {
 			Name      string          `json:"name"`
 			Arguments json.RawMessage `json:"arguments"`
-		}{call.Name, call.Arguments}})
+		}{repair.ShortName(call.Name), call.Arguments}})
 	}
 	return encoded
 }

@@ -1,6 +1,7 @@
 package repair
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -32,6 +33,11 @@ func ToolName(name string) string {
 	return valid[:min(len(valid), maxToolName-len(suffix))] + suffix
 }
 
+const ownPrefix = "mcp__orion__"
+
+// ShortName is how a small model tends to write the name of one of Orion's own tools.
+func ShortName(name string) string { return strings.TrimPrefix(name, ownPrefix) }
+
 // Toolset is the tools of a request, as they are sent.
 type Toolset struct {
 	Specs []llm.ToolSpec
@@ -61,8 +67,5 @@ func Tools(tools []llm.ToolSpec) Toolset {
 
 // Original is the name of the tool that the model called by name.
 func (t Toolset) Original(name string) string {
-	if original, ok := t.originals[name]; ok {
-		return original
-	}
-	return name
+	return cmp.Or(t.originals[name], t.originals[ownPrefix+name], name)
 }
