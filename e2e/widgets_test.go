@@ -37,7 +37,7 @@ func TestAWidgetIsPrintedKeptAndPatched(t *testing.T) {
 	assert.Contains(t, says(modelserver.Args{"action": "patch", "id": "t", "props": modelserver.Args{"query": modelserver.Args{"path": "Nowhere"}}}), "no note Nowhere")
 	assert.Contains(t, says(modelserver.Args{"action": "status"}), "a: Card [t]\nt: TaskList\nAs text:\nChores\n- [ ] Pay rent")
 	assert.Contains(t, says(modelserver.Args{"action": "catalog"}), "- BarChart {")
-	assert.Equal(t, "Opened Plan.md (document).", says(modelserver.Args{"action": "open", "file": "plan"}))
+	assert.Equal(t, "Opened Plan.md (document).\n[plan was taken to mean Plan.md.]", says(modelserver.Args{"action": "open", "file": "plan"}))
 	assert.Contains(t, says(modelserver.Args{"action": "patch", "spec": taskWidget}), "no widget on the canvas")
 	assert.Equal(t, "Plan.md is open. Nothing is selected.", says(modelserver.Args{"action": "getState"}))
 	says(modelserver.Args{"action": "close"})

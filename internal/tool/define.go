@@ -20,6 +20,8 @@ import (
 //	enum:"todo,done"         the values that it, or each of its items, may take
 //	min:"1" max:"20"         bounds of a number, or of the length of a text or list
 //	path:"file"              a path, for a meant.Use; with ",vault", one that starts at the vault
+//	strict:"true"            the items of this list may have no unknown arguments either
+//	prose:"true"             it goes into a note, so a description beside it is content too, and not passed over
 //	alias:"true"             another name that models give an argument; it is taken, and in no schema
 //	rare:"true"              it is taken, and `mcp` describes it, but no request pays for it
 func Define[Input any](t Tool, prepare func(context.Context, *Scope, Input) (Action, error)) Tool {

@@ -72,19 +72,33 @@ func (r *Runner) run(ctx context.Context, scope *Scope, t Tool, block llm.Block)
 	if block.Arguments, err = r.checked(t, block.Arguments); err != nil {
 		return Result{}, err
 	}
+	// To pass over append or dry_run would do what was not meant. A look can be taken again.
+	unknown := t.unknown(block.Arguments)
+	if unknown != "" && !t.ReadOnly {
+		return Result{}, fmt.Errorf("%s, so nothing was done. Arguments: %.4000s", unknown, t.InputSchema())
+	}
 	var action Action
 	var remark string
 	if block.Arguments, remark, err = r.withPaths(ctx, scope, t, block.Arguments); err == nil {
 		action, err = t.Prepare(ctx, scope, block.Arguments)
 	}
-	if err != nil {
+	if errors.Is(err, errOutsideVault) {
+		return Result{}, err
+	} else if err != nil {
 		if action = failure(scope, block, action, err); len(action.Effects) == 0 {
 			return Result{}, err
 		}
 	}
 	c := &call{Runner: r, scope: scope, block: block, server: t.Server, action: action}
 	result, err = c.carryOut(ctx)
-	if c.ran && remark != "" && err == nil {
+	if unknown != "" {
+		remark += "[" + unknown + ", so that had no effect.]"
+	}
+	switch {
+	case !c.ran || remark == "":
+	case err != nil:
+		err = fmt.Errorf("%w\n%s", err, remark)
+	default:
 		result.Content = append(result.Content, llm.Text(remark))
 	}
 	if c.ran {

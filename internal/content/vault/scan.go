@@ -123,7 +123,7 @@ func (s *scanner) walk(ctx context.Context, b branch) {
 	beside := func(name string) bool { return names[name] }
 	descriptor := int(dir.Fd())
 	for _, entry := range entries {
-		name, placeholder := placeholderFor(entry.Name())
+		name, placeholder := PlaceholderFor(entry.Name())
 		if name[0] == '.' || placeholder && names[name] {
 			continue
 		}
@@ -172,7 +172,7 @@ func isCache(dir string) bool {
 
 // describe makes the entry of a regular file, or of the one that a placeholder stands for.
 func (s *scanner) describe(b branch, name string, stat *unix.Stat_t, symlink bool, beside func(string) bool) Entry {
-	name, placeholder := placeholderFor(name)
+	name, placeholder := PlaceholderFor(name)
 	file := Entry{Path: b.prefix + name, Size: stat.Size, ModTime: stat.Mtim.Nano(), Symlink: symlink}
 	switch file.Aside = b.aside || b.rules.Match(file.Path, false); {
 	case placeholder || isDataless(stat):

@@ -11,8 +11,8 @@ import (
 	"orion/internal/base/fault"
 )
 
-// placeholderFor turns iCloud's ".Note.md.icloud" into the name that it stands for.
-func placeholderFor(name string) (original string, ok bool) {
+// PlaceholderFor turns iCloud's ".Note.md.icloud" into the name that it stands for.
+func PlaceholderFor(name string) (original string, ok bool) {
 	if inner, ok := strings.CutSuffix(name, ".icloud"); ok && len(inner) > 1 && inner[0] == '.' {
 		return inner[1:], true
 	}

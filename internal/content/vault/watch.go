@@ -157,7 +157,7 @@ func (w *Watcher) patch(changes []change) bool {
 	}
 	next, copied, renamed := *w.listing, false, false
 	for _, c := range changes {
-		name, _ := placeholderFor(c.name)
+		name, _ := PlaceholderFor(c.name)
 		file := c.in.prefix + name
 		_, wasFolder := slices.BinarySearch(next.Folders, file)
 		if c.name == ".gitignore" || c.name == obsidian.Dir || wasFolder {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"orion/internal/base/fault"
 	"orion/internal/content/note"
 	"orion/internal/tool"
 )
@@ -39,8 +40,8 @@ func titleOf(text string) string {
 // NewTask is a task and its place: a note, a project's main note, today's note or else Tasks.md in the Inbox.
 type NewTask struct {
 	TaskFields
-	Path    string `json:"path,omitempty"`
-	Project string `json:"project,omitempty"`
+	Path    string `json:"path,omitempty" path:"note,vault"`
+	Project string `json:"project,omitempty" path:"named,vault"`
 	Daily   bool   `json:"daily,omitempty"`
 }
 
@@ -55,13 +56,20 @@ func (v Vault) AddTask(ctx context.Context, add NewTask) (tool.Action, error) {
 
 func (v Vault) placeOf(ctx context.Context, add NewTask) (string, error) {
 	switch {
-	case add.Path != "":
-		return v.findOrPlace(ctx, add.Path, v.newNoteFolder())
+	case add.Daily && add.Project != "":
+		return "", fault.New(fault.Invalid, "that could mean the project %s or %s; name one place", add.Project, v.DailyPath())
+	case add.Daily || add.Path != "":
+		file, err := v.placeFor(ctx, Addition{Path: add.Path, Daily: add.Daily})
+		if err != nil || add.Project == "" {
+			return file, err
+		}
+		if item, unknown := v.Project(ctx, add.Project); unknown == nil && !item.holds(file) {
+			return "", fault.New(fault.Invalid, "that could mean the project %s or %s; name one place", add.Project, add.Path)
+		}
+		return file, nil
 	case add.Project != "":
 		item, err := v.Project(ctx, add.Project)
 		return item.MainNote(), err
-	case add.Daily:
-		return v.DailyPath(), nil
 	}
 	return v.taskList()
 }

@@ -14,7 +14,7 @@ import (
 
 // ProjectChange names a project or an area, and the properties to give it.
 type ProjectChange struct {
-	Name     string `json:"name"`
+	Name     string `json:"name" prose:"true"`
 	Area     bool   `json:"area,omitempty"`
 	Status   string `json:"status,omitempty"`
 	Deadline string `json:"deadline,omitempty"`

@@ -25,6 +25,21 @@ func (b Book) SetProperties(ctx context.Context, name string, values map[string]
 	return b.Edit(file, WithTypedProperties(file, values, b.Obsidian().Types)), nil
 }
 
+// PropertyChange is one property as a model sets it. Removal is asked for by name, since a small model may forget the value.
+type PropertyChange struct {
+	Key    string `json:"key"`
+	Value  any    `json:"value,omitempty"`
+	Remove bool   `json:"remove,omitempty" rare:"true"`
+}
+
+// Values is the change as SetProperties takes it.
+func (c PropertyChange) Values() (map[string]any, error) {
+	if c.Remove == (c.Value != nil) {
+		return nil, fault.New(fault.Invalid, "nothing was changed: give either the value of %s, or remove: true", c.Key)
+	}
+	return map[string]any{c.Key: c.Value}, nil
+}
+
 // WithProperties is the rewrite that sets properties, in the order of their names.
 func WithProperties(file string, values map[string]any) Rewriter {
 	return WithTypedProperties(file, values, nil)
@@ -35,6 +50,7 @@ func WithTypedProperties(file string, values map[string]any, types map[string]st
 	keys := slices.Sorted(maps.Keys(values))
 	return func(source string, _ bool) (string, Outcome, error) {
 		var err error
+		before := source
 		for _, key := range keys {
 			value := values[key]
 			if typed, isTyped := value.(Typed); isTyped {
@@ -44,7 +60,13 @@ func WithTypedProperties(file string, values map[string]any, types map[string]st
 				break
 			}
 		}
-		return source, Outcome{Summary: fmt.Sprintf("Updated %s in %s.", strings.Join(keys, ", "), note.Cite(file))}, err
+		did := "Updated %s in %s."
+		if !slices.ContainsFunc(keys, func(key string) bool { return values[key] != nil }) {
+			if did = "Removed %s from %s."; source == before {
+				did = "There is no property %s in %s."
+			}
+		}
+		return source, Outcome{Summary: fmt.Sprintf(did, strings.Join(keys, ", "), note.Cite(file))}, err
 	}
 }
 

@@ -19,9 +19,9 @@ import (
 
 // Addition is text and properties for a note. With no place, they make a new note in the Inbox.
 type Addition struct {
-	Text string `json:"text,omitempty"`
+	Text string `json:"text,omitempty" prose:"true"`
 	// Path names the note, which is made if need be. A new one with a name alone goes where the vault keeps new notes.
-	Path  string `json:"path,omitempty"`
+	Path  string `json:"path,omitempty" path:"note,vault"`
 	Daily bool   `json:"daily,omitempty"`
 	// Period names the note of this week, month, quarter or year.
 	Period string `json:"period,omitempty" rare:"true" enum:"day,week,month,quarter,year"`
@@ -71,10 +71,12 @@ func errNothingToSave() error {
 
 func (v Vault) placeFor(ctx context.Context, add Addition) (string, error) {
 	switch {
-	case add.Path != "" && (add.Daily || add.Period != ""):
-		return "", fault.New(fault.Invalid, "name a note or a period, not both")
 	case add.Daily || add.Period != "":
-		return v.periodicPath(cmp.Or(add.Period, string(obsidian.Day)))
+		file, err := v.periodicPath(cmp.Or(add.Period, string(obsidian.Day)))
+		if named, _ := v.PlaceNote(add.Path); err == nil && add.Path != "" && path.Base(named) != path.Base(file) {
+			return "", fault.New(fault.Invalid, "that could mean %s or %s; name a note or a period, not both", add.Path, file)
+		}
+		return file, err
 	case add.Path == "":
 		return v.capturePath(cmp.Or(strings.TrimSpace(add.Text), templateName(add.Template))), nil
 	}
@@ -83,11 +85,19 @@ func (v Vault) placeFor(ctx context.Context, add Addition) (string, error) {
 
 // findOrPlace finds a note, or else places a new one: in a folder, if only its name is given.
 func (v Vault) findOrPlace(ctx context.Context, name, folder string) (string, error) {
-	if file, err := v.FindFile(ctx, name); !strings.HasPrefix(name, "./") && fault.KindOf(err) != fault.NotFound {
+	if strings.HasSuffix(name, "/") {
+		return "", fault.New(fault.Invalid, "%s is a folder's path; add the name of a note", name)
+	}
+	file, err := v.FindFile(ctx, name)
+	// A template is added to only by its path, since its title is what notes made from it are called.
+	namesake := err == nil && !strings.Contains(name, "/") && path.Dir(file) != "." && isTemplate(v.Obsidian(), file)
+	if !namesake && !strings.HasPrefix(name, "./") && fault.KindOf(err) != fault.NotFound {
 		return file, err
 	}
 	if name = unbracketed(name); !strings.Contains(name, "/") {
 		name = path.Join(folder, name)
+	} else if own, err := v.PlaceNote(path.Join(name, path.Base(name))); err == nil && !strings.HasPrefix(name, "./") && v.Exists(own) && !v.Exists(path.Dir(own)+".md") {
+		return own, nil // a folder stands for the note that bears its name
 	}
 	return v.PlaceNote(name)
 }

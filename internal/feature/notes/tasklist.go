@@ -19,13 +19,13 @@ type TaskQuery struct {
 	// DueBy keeps what is due on that day or before.
 	DueBy string `json:"dueBy,omitempty"`
 	// Path keeps the tasks of a folder or a note.
-	Path string `json:"path,omitempty"`
+	Path string `json:"path,omitempty" path:"any,vault"`
 	// Project keeps those of a project or an area. In place of one, any note will do: its own tasks, and those that link to it.
-	Project string `json:"project,omitempty"`
+	Project string `json:"project,omitempty" path:"named,vault"`
 	// Tag keeps the tasks that carry it, or one nested under it.
 	Tag string `json:"tag,omitempty"`
 	// LinksTo keeps the tasks that link to a note, or to anything in a folder.
-	LinksTo string `json:"linksTo,omitempty"`
+	LinksTo string `json:"linksTo,omitempty" path:"any,vault"`
 	// DoneSince keeps what was done on that day or later, by its done date.
 	DoneSince string `json:"doneSince,omitempty" rare:"true"`
 }
@@ -37,11 +37,14 @@ func (v Vault) Tasks(ctx context.Context, query TaskQuery) ([]task.Task, error) 
 		return nil, err
 	}
 	filter := searchindex.TaskFilter{Open: !query.All && query.DoneSince == ""}
-	if filter.DueBy, err = v.Date(query.DueBy); err == nil && query.Path != "" && query.Path != "." {
+	if filter.DueBy, err = v.Date(query.DueBy); err == nil && query.Path != "" {
 		filter.Folder, err = v.Find(ctx, query.Path)
 	}
 	if err != nil {
 		return nil, err
+	}
+	if filter.Folder == "." {
+		filter.Folder = ""
 	}
 	wanted, err := v.taskTest(ctx, query)
 	if err != nil {

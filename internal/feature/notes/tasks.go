@@ -24,7 +24,7 @@ func (b Book) taskRules() task.Rules {
 
 // TaskFields describe a task to add. Only its text is needed.
 type TaskFields struct {
-	Text string `json:"text"`
+	Text string `json:"text" prose:"true"`
 	Due  string `json:"due,omitempty"`
 	// Heading is the one that the task goes under, or a board's lane.
 	Heading string `json:"heading,omitempty" rare:"true"`

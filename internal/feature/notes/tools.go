@@ -159,18 +159,21 @@ func prepareAddTask(ctx context.Context, v Vault, _ *tool.Scope, in NewTask) (to
 }
 
 type propertyInput struct {
-	Path  string `json:"path" path:"file,vault"`
-	Key   string `json:"key"`
-	Value any    `json:"value,omitempty"`
+	Path string `json:"path" path:"file,vault"`
+	PropertyChange
 }
 
 func prepareProperty(ctx context.Context, v Vault, _ *tool.Scope, in propertyInput) (tool.Action, error) {
-	return v.SetProperties(ctx, in.Path, map[string]any{in.Key: in.Value})
+	values, err := in.Values()
+	if err != nil {
+		return tool.Action{}, err
+	}
+	return v.SetProperties(ctx, in.Path, values)
 }
 
 type moveInput struct {
 	From string `json:"from" path:"any,vault"`
-	To   string `json:"to"`
+	To   string `json:"to" path:"destination,vault"`
 }
 
 func prepareMove(ctx context.Context, v Vault, _ *tool.Scope, in moveInput) (tool.Action, error) {

@@ -53,8 +53,10 @@ func Markdown(result *Result, style Style) string {
 		noun = "task"
 	}
 	closing := query.Count(result.Total, noun)
-	if shown < result.Total {
-		closing = fmt.Sprintf("%d-%d of %s", style.Offset+min(shown, 1), style.Offset+shown, closing)
+	if shown == 0 && result.Total > 0 {
+		closing = "None of " + closing
+	} else if shown < result.Total {
+		closing = fmt.Sprintf("%d-%d of %s", style.Offset+1, style.Offset+shown, closing)
 	}
 	closing += summaries(result.Summaries) + "."
 	if style.Uncounted && shown > 0 && shown == result.Total && len(result.Summaries) == 0 {

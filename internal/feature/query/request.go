@@ -16,7 +16,7 @@ import (
 // Result is a query's answer.
 type Result = query.Result
 
-// Request is one query: give Base, BaseText, Dataview, Tasks, or else Where and Select.
+// Request is one query: give Base, BaseText, Dataview, Tasks, or else Where and Select. Those two, and Sort, also refine a base.
 type Request struct {
 	Base     string   `json:"base,omitempty" doc:"A .base file, by its path or as a link would name it."`
 	BaseText string   `json:"baseText,omitempty" doc:"The YAML of a base."`
@@ -70,19 +70,30 @@ func (a *Asker) Ask(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	if view, isBase := q.(*bases.Query); isBase && request.Order != nil {
+	view, isBase := q.(*bases.Query)
+	if request.namesBase() {
+		if err := view.Refine(request.Where, request.Select, request.Sort); err != nil {
+			return nil, err
+		}
+	}
+	if isBase && request.Order != nil {
 		view.SortFirstBy(request.Order.Column, request.Order.Descending)
 	}
 	return a.run(ctx, q, options)
 }
 
+func (r Request) namesBase() bool { return r.Base+r.BaseText != "" }
+
 func (r Request) check() error {
 	expressions := r.Where + strings.Join(r.Select, "") + strings.Join(r.Sort, "")
+	if r.namesBase() {
+		expressions = ""
+	}
 	given := slices.DeleteFunc([]string{r.Base, r.BaseText, r.Dataview, r.Tasks, expressions}, func(text string) bool { return text == "" })
 	switch {
 	case len(given) != 1:
 		return fault.New(fault.Invalid, "give one query: a base, where (with select and sort), dataview or tasks")
-	case r.View != "" && r.Base+r.BaseText == "":
+	case r.View != "" && !r.namesBase():
 		return fault.New(fault.Invalid, "only a base has views")
 	case r.Offset < 0 || r.Limit < 0:
 		return fault.New(fault.Invalid, "offset and limit cannot be negative")

@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"orion/internal/base/fault"
+	"orion/internal/feature/notes"
 	"orion/internal/guard/gate"
 	"orion/internal/tool"
+	"orion/internal/tool/meant"
 )
 
 var (
@@ -33,29 +35,30 @@ const (
 type Arguments struct {
 	Where    string   `json:"where,omitempty"`
 	Select   []string `json:"select,omitempty"`
-	Base     string   `json:"base,omitempty"`
+	Base     string   `json:"base,omitempty" path:"named,vault"`
 	View     string   `json:"view,omitempty"`
 	Dataview string   `json:"dataview,omitempty"`
 	Tasks    string   `json:"tasks,omitempty"`
 	Sort     []string `json:"sort,omitempty" rare:"true" jsonschema:"With where: expressions, each of which may end in DESC"`
-	This     string   `json:"this,omitempty" rare:"true" jsonschema:"The note that the query calls this"`
+	This     string   `json:"this,omitempty" path:"named,vault" rare:"true" jsonschema:"The note that the query calls this"`
 	Offset   int      `json:"offset,omitempty" rare:"true" min:"0"`
 	Limit    int      `json:"limit,omitempty" rare:"true" min:"0"`
 }
 
-// Request takes a base of several lines for its YAML.
+// Request takes a base of several lines for its YAML, and an embed for its file and view.
 func (in Arguments) Request() Request {
 	request := Request{Where: in.Where, Select: in.Select, Sort: in.Sort, Base: in.Base, View: in.View, Dataview: in.Dataview, Tasks: in.Tasks, This: in.This, Offset: in.Offset, Limit: in.Limit}
 	if strings.Contains(in.Base, "\n") || strings.HasPrefix(in.Base, "filters:") {
 		request.Base, request.BaseText = "", in.Base
+	} else if link := meant.ParseLink(in.Base); link.Bracketed {
+		request.Base, request.View = link.Target, cmp.Or(in.View, link.Part)
 	}
 	return request
 }
 
 type setArguments struct {
 	Arguments
-	Key   string `json:"key"`
-	Value any    `json:"value,omitempty"`
+	notes.PropertyChange
 }
 
 func (s *Service) tools() []tool.Tool {
@@ -97,22 +100,31 @@ func (a *Asker) Answer(ctx context.Context, in Arguments) (string, error) {
 	return text, nil
 }
 
+const otherTools = "To find a note by its name or words use knowledge_search, and to see one, read."
+
 // Guided adds a guide to the languages to an error in a model's query.
 func Guided(err error) error {
 	if fault.KindOf(err) == fault.Invalid {
-		return fmt.Errorf("%w\n\n%s", err, strings.TrimSpace(guide))
+		return fmt.Errorf("%w\n\n%s\n%s", err, otherTools, strings.TrimSpace(guide))
+	}
+	if fault.KindOf(err) == fault.NotFound {
+		return fmt.Errorf("%w\n\n%s", err, otherTools)
 	}
 	return err
 }
 
 // prepareSet must run the query before the gate has spoken, to know which notes it would write.
 func (s *Service) prepareSet(ctx context.Context, scope *tool.Scope, in setArguments) (tool.Action, error) {
+	values, err := in.Values()
+	if err != nil {
+		return tool.Action{}, err
+	}
 	var sources []string
 	asker, err := s.ForCall(ctx, scope, tool.Clearance{Revealed: func(path string) { sources = append(sources, path) }})
 	if err != nil {
 		return tool.Action{}, err
 	}
-	action, err := asker.SetInRows(ctx, in.Request(), map[string]any{in.Key: in.Value})
+	action, err := asker.SetInRows(ctx, in.Request(), values)
 	run := action.Run
 	if err != nil {
 		// The error may quote a note, so it waits for the gate too.

@@ -11,7 +11,7 @@ import (
 // arguments also has the other names that models give to path and spec.
 type arguments struct {
 	Action string          `json:"action"`
-	Path   string          `json:"path,omitempty"`
+	Path   string          `json:"path,omitempty" path:"file,vault"`
 	Spec   json.RawMessage `json:"spec,omitempty"`
 
 	File          string          `json:"file,omitempty" alias:"true"`

@@ -20,7 +20,7 @@ var editDescription string
 
 type editInput struct {
 	Path  string        `json:"path" path:"file"`
-	Edits []replacement `json:"edits" min:"1"`
+	Edits []replacement `json:"edits" min:"1" strict:"true"`
 }
 
 type replacement struct {

@@ -13,6 +13,7 @@ import (
 
 	"orion/internal/content/vault"
 	"orion/internal/tool"
+	"orion/internal/tool/meant"
 )
 
 // walkInput holds the arguments that grep, find and ls share.
@@ -180,20 +181,33 @@ func (r *results) finish(w *walker, none string) tool.Result {
 	return tool.Text(r.String())
 }
 
-// globMatcher ignores case. A glob with no slash is matched with the name, any other with the path below start.
+// globMatcher ignores case and the kinds of quotes and dashes. A glob with no slash is matched with the name, any other with the path below start.
 func globMatcher(scope *tool.Scope, start, glob string) (func(file string) bool, error) {
-	fold := func(text string) string { return strings.ToLower(norm.NFC.String(text)) }
+	fold := func(text string) string { return strings.ToLower(meant.PlainMarks(norm.NFC.String(text))) }
 	glob = fold(strings.TrimSuffix(strings.TrimPrefix(glob, "./"), "/"))
 	if err := vault.CheckGlob(glob); err != nil {
 		return nil, err
+	}
+	globs := map[string][]string{glob: {start + "/", scope.Dir() + "/"}} // with where each may start
+	if path.IsAbs(glob) {
+		// A model may mean the top of the workspace or of the vault, and may name the latter.
+		globs[glob] = []string{"", scope.Dir(), scope.Vault}
+		if first, rest, _ := strings.Cut(glob[1:], "/"); first == "vault" || first == fold(path.Base(scope.Vault)) {
+			globs["/"+rest] = []string{scope.Vault}
+		}
 	}
 	return func(file string) bool {
 		if !strings.Contains(glob, "/") {
 			return glob == "" || doublestar.MatchUnvalidated(glob, fold(path.Base(file)))
 		}
-		return slices.ContainsFunc([]string{start + "/", scope.Dir() + "/", ""}, func(base string) bool {
-			below, ok := strings.CutPrefix(file, base)
-			return ok && (base != "" || glob[0] == '/') && doublestar.MatchUnvalidated(glob, fold(below))
-		})
+		for glob, bases := range globs {
+			if slices.ContainsFunc(bases, func(base string) bool {
+				below, ok := strings.CutPrefix(file, base)
+				return ok && doublestar.MatchUnvalidated(glob, fold(below))
+			}) {
+				return true
+			}
+		}
+		return false
 	}, nil
 }

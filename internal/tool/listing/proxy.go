@@ -97,7 +97,8 @@ func (p proxy) forward(raw json.RawMessage) (tool.Tool, json.RawMessage, bool) {
 	}
 	target, err := tool.Find(p.all, take("tool", "name", "action").Str)
 	if arguments := take("arguments", "args", "input", "parameters"); arguments.Exists() {
-		return target, json.RawMessage(arguments.String()), err == nil && json.Valid([]byte(arguments.String()))
+		input, ok := withBeside(target, json.RawMessage(arguments.String()), given)
+		return target, input, ok && err == nil
 	}
 	delete(given, "arguments")
 	return target, meant.Encode(given), err == nil
@@ -121,6 +122,9 @@ func (p proxy) prepare(_ context.Context, _ *tool.Scope, input proxyInput) (tool
 	}
 	if err != nil {
 		return tool.Action{}, err
+	}
+	if input.Action != "describe" && len(input.Arguments) > 0 {
+		return tool.Action{}, fmt.Errorf("nothing was done: give each argument of %s once, inside arguments, as JSON. Arguments: %.4000s", target.Name, target.InputSchema())
 	}
 	return answer(fmt.Sprintf("%s\n\n%s\n\nArguments: %s", target.Name, strings.TrimSpace(target.Description), target.InputSchema()))
 }

@@ -81,7 +81,7 @@ func fitScalar(value any, schema *jsonschema.Schema) any {
 	switch trimmed := strings.TrimSpace(text); schema.Type {
 	case "string":
 		for _, choice := range schema.Enum {
-			if name, ok := choice.(string); ok && squashed(name) == squashed(text) && !slices.Contains(schema.Enum, any(text)) {
+			if name, ok := choice.(string); ok && Squashed(name) == Squashed(text) && !slices.Contains(schema.Enum, any(text)) {
 				return name
 			}
 		}
@@ -140,9 +140,9 @@ func rename(given object, schema *jsonschema.Schema) error {
 	for _, name := range slices.Sorted(maps.Keys(schema.Properties)) {
 		from := name
 		for _, other := range slices.Sorted(maps.Keys(given)) {
-			same := squashed(other) == squashed(name)
+			same := Squashed(other) == Squashed(name)
 			// Another agent's word is taken only for what is missing, since it may mean something else beside it.
-			alike := (given[name] == nil || from != name) && slices.Contains(strings.Fields(otherNames(name)), squashed(other))
+			alike := (given[name] == nil || from != name) && slices.Contains(strings.Fields(otherNames(name)), Squashed(other))
 			if schema.Properties[other] != nil || !same && !alike {
 				continue
 			}
@@ -181,14 +181,20 @@ func otherNames(name string) string {
 		return "source src path"
 	case "to":
 		return "destination dest newpath"
+	case "value":
+		return "val newvalue"
+	case "task":
+		return "prompt"
+	case "agent":
+		return "subagenttype"
 	case "due":
 		return "duedate"
 	}
 	return ""
 }
 
-// squashed drops what differs between spellings of one name: old_text, OldText and old-text.
-func squashed(name string) string {
+// Squashed drops what differs between spellings of one name: old_text, OldText and old-text.
+func Squashed(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' || r == ' ' {
 			return -1

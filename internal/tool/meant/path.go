@@ -1,13 +1,12 @@
 package meant
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"orion/internal/base/fault"
 	"orion/internal/content/vault"
@@ -24,9 +23,13 @@ const (
 	Any Use = "any"
 	// New may be a file to make, so that little else is taken for it.
 	New Use = "new"
+	// Note is a File if it is there, and else is made.
+	Note Use = "note"
+	// Destination is a folder, or a file's next name.
+	Destination Use = "destination"
+	// Named is looked up by its tool, which needs only to know where it starts.
+	Named Use = "named"
 )
-
-const maxNamed = 8
 
 // Places says where paths start.
 type Places struct {
@@ -34,15 +37,9 @@ type Places struct {
 	Dir, Vault, Home string
 	// Hidden reports what must be neither found nor named.
 	Hidden func(path string) bool
+	// Unnamed reports what may be found, but must not be offered in a list.
+	Unnamed func(path string) bool
 }
-
-var (
-	// A search hit is a link followed by its place: [[Roof#Tiles]] (Projects/Roof.md:12).
-	wikilink = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^!?\[\[([^#|]+?)(?:[#|].*)?\]\](?:\s*\((.+)\))?$`)
-	})
-	placeInFile = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?:(?::\d+(?:-\d+)?)+|#[^/]+)$`) })
-)
 
 // IsPlain reports a name that is there as it stands.
 func (p Places) IsPlain(name string) bool {
@@ -50,61 +47,151 @@ func (p Places) IsPlain(name string) bool {
 	return !vault.IsAbsent(err)
 }
 
-// Path gives the absolute path that a model meant by name, or "" if it is to be taken as it stands.
-func (p Places) Path(ctx context.Context, name string, use Use) (string, error) {
+// Expanded spells out a leading ~/.
+func (p Places) Expanded(name string) string {
 	if rest, ok := strings.CutPrefix(name, "~/"); ok && p.Home != "" {
-		name = filepath.Join(p.Home, rest)
+		return filepath.Join(p.Home, rest)
+	}
+	return name
+}
+
+// Path gives the absolute path that a model meant by name, or "" if it is to be taken as it stands.
+// A Note that was named by its title is given by its name alone, for its tool to find or place.
+func (p Places) Path(ctx context.Context, name string, use Use) (string, error) {
+	if (use == Note || use == Destination) && strings.HasSuffix(name, "/") {
+		use = New // a folder, which need not be there
 	}
 	if p.IsPlain(name) {
 		return "", nil
 	}
-	bases, spellings := []string{p.Dir, p.Vault}, []string{name}
-	link := wikilink().FindStringSubmatch(strings.TrimSpace(name))
+	if path, ok := p.fromTop(name); ok {
+		if name = p.Short(path); use == Note {
+			name = path
+		}
+		found, err := p.Path(ctx, name, use)
+		return cmp.Or(found, path), err
+	}
+	if use != Named && use != Destination {
+		if found, err := p.existing(ctx, name, use); found != "" || err != nil {
+			return found, err
+		}
+	}
+	return p.unmade(ctx, name, use)
+}
+
+// fromTop reads /Notes/a.md and /vault/Notes/a.md from the top of the workspace, unless the disk has such a first folder.
+func (p Places) fromTop(name string) (path string, ok bool) {
+	relative, rooted := strings.CutPrefix(filepath.Clean(name), "/")
+	first, rest, _ := strings.Cut(relative, "/")
+	if !rooted || p.IsPlain("/"+first) {
+		return "", false
+	}
+	for _, base := range []string{p.Dir, p.Vault} {
+		if len(p.spellings(within(base, first))) > 0 {
+			return within(base, relative), true
+		} else if first == filepath.Base(base) || strings.EqualFold(first, "vault") && base == p.Vault {
+			return within(base, rest), true
+		}
+	}
+	// A longer path is more likely another machine's, and beside code any path may be.
+	return within(p.Vault, relative), p.Dir == p.Vault && !strings.Contains(rest, "/")
+}
+
+// existing takes the first reading of a name that reaches anything.
+func (p Places) existing(ctx context.Context, name string, use Use) (string, error) {
+	linked := ParseLink(name).Bracketed
+	bases := slices.Compact([]string{p.Dir, p.Vault})
 	switch {
-	case link != nil:
-		name = strings.TrimSpace(link[1])
-		bases, spellings = []string{p.Vault}, []string{placeInFile().ReplaceAllString(link[2], ""), name + ".md", name}
-	case use != New:
-		name = placeInFile().ReplaceAllString(strings.TrimSpace(name), "")
-		spellings = append(spellings, name, name+".md")
+	case linked:
+		bases = []string{p.Vault}
 	// A new file is for the working folder, unless it names a folder that only the vault has.
-	case isFolder(filepath.Dir(within(p.Dir, name))):
+	case use == New && isFolder(filepath.Dir(within(p.Dir, name))):
 		bases = bases[:1]
 	}
-	for _, base := range slices.Compact(bases) {
-		for _, spelling := range slices.Compact(spellings) {
-			if found := p.lookAlikes(within(base, spelling)); spelling != "" && len(found) > 0 {
-				return p.sole(name, found)
+	all := readings(name, use)
+	if rest, ok := strings.CutPrefix(name, "vault/"); ok && use != New && len(p.spellings(within(p.Dir, "vault"))) == 0 {
+		all = append(all, within(p.Vault, "./"+rest))
+	}
+	for _, reading := range all {
+		spellings := []string{reading, reading + ".md"}
+		if linked || use == Note {
+			slices.Reverse(spellings)
+		} else if use == New {
+			spellings = spellings[:1]
+		}
+		for _, base := range bases {
+			for _, spelling := range spellings {
+				found := slices.DeleteFunc(p.lookAlikes(within(base, spelling)), func(path string) bool { return use == Note && isFolder(path) })
+				if len(found) > 0 {
+					return p.sole(reading, found)
+				}
+			}
+		}
+		if linked || (use == File || use == Note) && p.Dir == p.Vault && !strings.Contains(reading, "/") {
+			found, err := p.titled(ctx, reading)
+			if err != nil {
+				return "", err
+			}
+			if len(found) == 1 && use == Note && !strings.Contains(reading, "/") {
+				return filepath.Base(found[0]), nil
+			} else if len(found) > 0 {
+				return p.sole(reading, found)
 			}
 		}
 	}
-	if link != nil || use == File && p.Dir == p.Vault && !strings.Contains(name, "/") {
-		found, err := p.titled(ctx, name)
-		if err != nil {
-			return "", err
-		}
-		if len(found) > 0 {
-			return p.sole(name, found)
-		}
-	}
-	return p.unmade(name, link != nil, use), nil
+	return "", nil
 }
 
 // unmade is where a file that is not there belongs.
-func (p Places) unmade(name string, linked bool, use Use) string {
-	path := within(p.Dir, name)
-	if linked {
-		path = within(p.Vault, strings.TrimSuffix(name, ".md")+".md")
-	}
-	for dir := filepath.Dir(path); use == New && !p.IsPlain(dir); dir = filepath.Dir(dir) {
-		if found := p.lookAlikes(dir); len(found) == 1 {
-			return found[0] + path[len(dir):]
+func (p Places) unmade(ctx context.Context, name string, use Use) (string, error) {
+	path, fallback := within(p.Dir, name), ""
+	if link := ParseLink(name); link.Bracketed && use != Named {
+		if (use == New || use == Destination) && link.Part != "" {
+			return "", fault.New(fault.Invalid, "%s names a part of a note; give a whole file's path", name)
+		}
+		if path = within(p.Vault, link.Target); use != Destination {
+			path = strings.TrimSuffix(path, ".md") + ".md"
+		}
+		if fallback = path; use == Note && !strings.Contains(link.Target, "/") {
+			fallback = link.Target
 		}
 	}
-	if linked {
-		return path
+	if use == Note && filepath.IsAbs(name) && filepath.Dir(path) == p.Vault {
+		if others := p.Namesakes(ctx, name); others != "" {
+			return "", fault.New(fault.Conflict, "that could mean a new note, or one of the same name; give ./%s or the path of that one:\n%s", filepath.Base(path), others)
+		}
 	}
-	return ""
+	if twin := p.twin(path, use); twin != path {
+		return twin, nil
+	}
+	return fallback, nil
+}
+
+// twin spells a path like what it would otherwise stand beside. What is hidden is then for the gate to refuse.
+func (p Places) twin(path string, use Use) string {
+	dir, whole := p.respelled(filepath.Dir(path)), p.respelled(path)
+	inFolder := filepath.Join(dir, filepath.Base(path))
+	switch use {
+	case New:
+		return whole
+	case Note:
+		if note := p.respelled(path + ".md"); p.IsPlain(note) {
+			return note
+		} else if p.Hidden(whole) {
+			return whole
+		}
+		return inFolder
+	case Destination:
+		// A move may be for the sake of the spelling.
+		if p.Hidden(whole) || isFolder(whole) && !strings.EqualFold(whole, inFolder) {
+			return whole
+		}
+		return inFolder
+	}
+	if p.Hidden(dir) {
+		return inFolder
+	}
+	return path
 }
 
 func within(base, name string) string {
@@ -117,62 +204,6 @@ func within(base, name string) string {
 func isFolder(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
-}
-
-// lookAlikes lists what is at path, or else at the paths that a person could not tell from it.
-func (p Places) lookAlikes(path string) []string {
-	return slices.DeleteFunc(p.spellings(path), p.Hidden)
-}
-
-func (p Places) spellings(path string) (found []string) {
-	if _, err := os.Lstat(path); !vault.IsAbsent(err) {
-		return []string{path}
-	}
-	for _, dir := range p.spellings(filepath.Dir(path)) {
-		entries, _ := os.ReadDir(dir) // what cannot be listed holds no look-alike
-		wanted := p.key(dir, filepath.Base(path))
-		for _, entry := range entries {
-			if p.key(dir, entry.Name()) == wanted {
-				found = append(found, filepath.Join(dir, entry.Name()))
-			}
-		}
-	}
-	return found
-}
-
-// key ignores letter case in the vault, as Obsidian and sync tools do.
-func (p Places) key(dir, name string) string {
-	if name = AsTyped(name).Text; vault.Contains(p.Vault, dir) {
-		return strings.ToLower(name)
-	}
-	return name
-}
-
-// titled lists the vault's files that a link could mean.
-func (p Places) titled(ctx context.Context, target string) (found []string, err error) {
-	listing, err := vault.Scan(ctx, p.Vault)
-	if err != nil {
-		return nil, err
-	}
-	wanted := "/" + p.key(p.Vault, target)
-	for _, file := range listing.Files {
-		path, key := filepath.Join(p.Vault, file.Path), "/"+p.key(p.Vault, file.Path)
-		if (strings.HasSuffix(key, wanted) || strings.HasSuffix(key, wanted+".md")) && !p.Hidden(path) {
-			found = append(found, path)
-		}
-	}
-	return found, nil
-}
-
-func (p Places) sole(name string, found []string) (string, error) {
-	if len(found) == 1 {
-		return found[0], nil
-	}
-	names := make([]string, min(len(found), maxNamed))
-	for i := range names {
-		names[i] = p.Short(found[i])
-	}
-	return "", fault.New(fault.Conflict, "%s could mean %d files; give the path of one:\n%s", name, len(found), strings.Join(names, "\n"))
 }
 
 // Short is a path as a model should give it.

@@ -21,7 +21,7 @@ func AsTyped(text string) Typed {
 	var out strings.Builder
 	for at := 0; at < len(text); {
 		end := at + max(norm.NFC.NextBoundaryInString(text[at:], true), 1)
-		if plain := strings.Map(plainRune, plainForm(text[at:end])); plain != "" {
+		if plain := PlainMarks(plainForm(text[at:end])); plain != "" {
 			t.typed, t.original = append(t.typed, out.Len()), append(t.original, at)
 			out.WriteString(plain)
 		}
@@ -39,6 +39,9 @@ func plainForm(character string) string {
 	}
 	return plain
 }
+
+// PlainMarks gives quotes and dashes as a keyboard has them, and leaves all else.
+func PlainMarks(text string) string { return strings.Map(plainRune, text) }
 
 func plainRune(r rune) rune {
 	switch {

@@ -91,7 +91,7 @@ func (c *compiler) view(name string) *Query {
 	if len(c.Views) == 0 {
 		c.Views = []view{{}}
 	}
-	q := &Query{layout: "table"}
+	q := &Query{layout: "table", base: c}
 	for _, v := range c.Views {
 		q.views = append(q.views, cmp.Or(v.Name, "Table"))
 	}

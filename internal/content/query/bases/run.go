@@ -23,8 +23,12 @@ type Query struct {
 	groupOrder *[]*string
 	limit      int
 	formulas   int
+	// base is what a view was compiled by.
+	base *compiler
 	// strict refuses a column that fails on every row. A base shows it empty, with a notice.
 	strict bool
+	// typed holds the expressions that came with the request and not from a base, whose names may be slips.
+	typed []*query.Node
 }
 
 type column struct {
@@ -61,9 +65,8 @@ func (q *Query) Run(ctx context.Context, v *query.Vault, options query.Options) 
 		files := r.Files(false)
 		r.NoticeUnread(files)
 		all := files
-		if files = query.Filter(r, all, func(*query.File) bool { return query.Truthy(r.Eval(q.filter)) }); len(files) == 0 && q.strict {
-			noticeUnknown(r, all, q.filter, map[string]bool{"value": true, "index": true, "acc": true, "": true})
-		}
+		files = query.Filter(r, all, func(*query.File) bool { return query.Truthy(r.Eval(q.filter)) })
+		q.noticeSlips(r, all)
 		if q.groupOrder != nil {
 			files = query.Filter(r, files, func(*query.File) bool { return q.groupPlace(r, r.Eval(q.keys[0])) >= 0 })
 		}
