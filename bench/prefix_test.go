@@ -42,6 +42,7 @@ func BenchmarkPromptPrefix(b *testing.B) {
 					repeated, possible = repeated+same, possible+len(before)
 				}
 			}
+			require.Greater(b, 100*repeated, 98*possible)
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(100*float64(repeated)/float64(possible), "%-repeated")
 		})
