@@ -1,6 +1,10 @@
 package eval
 
-import "orion/internal/testkit/modelserver"
+import (
+	"time"
+
+	"orion/internal/testkit/modelserver"
+)
 
 const (
 	roof    = "# Roof\n\nThe roofer is Marta Silva. Her quote is 4,350 euros.\n\n## Tasks\n\n- [ ] Sign the quote\n- [ ] Clear the attic 📅 2030-03-02\n"
@@ -13,6 +17,9 @@ func chores() []chore {
 	type args = modelserver.Args
 	withRoof := files{"Projects/Roof/Roof.md": roof}
 	const inboxNote, oldIdea = "Inbox/Old idea.md", "Learn to bake.\n"
+	// Midnight may pass before the chore is done.
+	now := time.Now().UTC()
+	today := "Daily/{" + now.Format(time.DateOnly) + "," + now.Add(time.Hour).Format(time.DateOnly) + "}.md"
 	return []chore{
 		{
 			name: "capture an idea", vault: "kepano", given: files{inboxNote: oldIdea}, asks: []string{"Save this to my inbox: try a cold brew with cardamom."},
@@ -21,7 +28,7 @@ func chores() []chore {
 		},
 		{
 			name: "capture to the daily note", vault: "kepano", asks: []string{"Add to today's daily note: ran 5 km by the river."},
-			changes: "Daily/*", files: files{"Daily/*": `(?i)5 km by the river`},
+			changes: today, files: files{today: `(?i)5 km by the river`},
 			solution: replies{use("mcp__orion__capture", args{"text": "Ran 5 km by the river.", "daily": true}), say("Added.")},
 		},
 		{

@@ -1,4 +1,4 @@
-"""Fetches a SmolLM2 model from Hugging Face and writes it as an 8-bit GGUF file.
+"""Fetches a SmolLM2 or SmolLM3 model from Hugging Face and writes it as an 8-bit GGUF file.
 
 Usage: convert.py REPOSITORY OUTPUT
 
@@ -11,7 +11,10 @@ from pathlib import Path
 
 import gguf
 import numpy as np
-from huggingface_hub import hf_hub_download
+from huggingface_hub import snapshot_download
+
+# By model type, which also names the architecture and the chat template: llama.cpp's name for how it splits words.
+WORD_SPLITTERS = {"llama": "smollm", "smollm3": "llama-bpe"}
 
 
 def read_tensors(path):
@@ -45,18 +48,19 @@ def add_shape(writer, config):
 
 
 def add_tokenizer(writer, config, tokenizer):
-    vocabulary = tokenizer["model"]["vocab"]
+    added = tokenizer["added_tokens"]
+    vocabulary = tokenizer["model"]["vocab"] | {token["content"]: token["id"] for token in added}
     tokens = sorted(vocabulary, key=vocabulary.get)
-    special = {token["content"] for token in tokenizer["added_tokens"]}
+    types = {token["content"]: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED for token in added}
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(WORD_SPLITTERS[config["model_type"]])
     writer.add_token_list(tokens)
-    writer.add_token_types([gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens])
+    writer.add_token_types([types.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([merge if isinstance(merge, str) else " ".join(merge) for merge in tokenizer["model"]["merges"]])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(Path(__file__).with_name("chat.jinja").read_text())
+    writer.add_chat_template(Path(__file__).with_name(config["model_type"] + ".jinja").read_text())
 
 
 def add_weights(writer, config, path):
@@ -75,16 +79,17 @@ def add_weights(writer, config, path):
 
 
 def convert(repository, output):
-    def fetch_json(name):
-        return json.loads(Path(hf_hub_download(repository, name)).read_bytes())
-
-    config = fetch_json("config.json")
+    folder = Path(snapshot_download(repository, allow_patterns=["config.json", "tokenizer.json", "model*.safetensors"]))
+    config = json.loads((folder / "config.json").read_bytes())
+    if config["model_type"] not in WORD_SPLITTERS:
+        sys.exit(f"a model of type {config['model_type']} is not converted: name a ready file with GGUF=")
     output.parent.mkdir(parents=True, exist_ok=True)
     partial = output.with_suffix(".partial")
-    writer = gguf.GGUFWriter(partial, "llama")
+    writer = gguf.GGUFWriter(partial, config["model_type"])
     add_shape(writer, config)
-    add_tokenizer(writer, config, fetch_json("tokenizer.json"))
-    add_weights(writer, config, hf_hub_download(repository, "model.safetensors"))
+    add_tokenizer(writer, config, json.loads((folder / "tokenizer.json").read_bytes()))
+    for shard in sorted(folder.glob("model*.safetensors")):
+        add_weights(writer, config, shard)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
