@@ -76,6 +76,27 @@ func TestTheQueryCommandSpeaksEachLanguage(t *testing.T) {
 	}
 }
 
+func TestATypedDataviewQueryIsToldOfItsSlips(t *testing.T) {
+	t.Parallel()
+	o := rig.New(t)
+	o.Write("Dune.md", "---\nrating: 9\nFirst Read: 2020-01-01\ngenres: [sf]\n---\nshelf:: top\n\n- [ ] Lend it [to:: Ana]\n")
+	for text, slips := range map[string][]string{
+		"TABLE raiting, Rating, shelf, first-read SORT raiting":                  {"raiting", "Rating"},
+		"TABLE round(rating), map(genres, (g) => g), file.name, row.rating":      nil,
+		"TABLE genre, key, length(rows) FLATTEN genres AS g GROUP BY g AS genre": nil,
+		"LIST WHERE date(today) > date(first-read) + dur(2 days)":                nil,
+		"TASK WHERE !completed AND to AND shelf AND !finished":                   {"finished"},
+		"LIST FROM #none WHERE rating":                                           nil,
+	} {
+		var told []string
+		for _, notice := range rig.JSON[struct{ Notices []string }](o, "query", "--dataview", text).Notices {
+			told = append(told, strings.Split(notice, `"`)[1])
+		}
+		assert.Equal(t, slips, told, text)
+	}
+	assert.Empty(t, o.Run("query", "--dataview", "LIST WHERE raiting", "--this", "Dune.md").Stderr, "a note's query may wait for its field")
+}
+
 func TestAPropertyIsSetInEveryRowAsOneStep(t *testing.T) {
 	t.Parallel()
 	o, server := withModel(t)

@@ -11,6 +11,7 @@ import (
 	"orion/internal/content/query"
 	"orion/internal/content/query/bases"
 	"orion/internal/content/query/catalog"
+	"orion/internal/content/query/dataview"
 )
 
 // Result is a query's answer.
@@ -69,6 +70,9 @@ func (a *Asker) Ask(ctx context.Context, request Request) (*Result, error) {
 	}
 	if err != nil {
 		return nil, err
+	}
+	if typed, isDataview := q.(*dataview.Query); isDataview && request.This == "" {
+		typed.NoticeSlips()
 	}
 	view, isBase := q.(*bases.Query)
 	if request.namesBase() {

@@ -143,6 +143,9 @@ func (p *parser) atom() *query.Node {
 		p.At = at + len(word)
 		return p.Literal(at, nil)
 	case name != "" && !isReserved(name):
+		if !slices.Contains(p.parameters, name) && !strings.HasPrefix(strings.TrimSpace(p.Rest()), "(") {
+			p.query.named = append(p.query.named, name)
+		}
 		return p.Node(query.Variable, at, name)
 	}
 	p.At = at

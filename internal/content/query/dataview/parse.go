@@ -19,6 +19,9 @@ type Query struct {
 	clauses []clause
 	// unsupported is why a query that the plugin would parse cannot be run.
 	unsupported error
+	// named holds the fields that its expressions read, and made those that its clauses add.
+	named, made []string
+	typed       bool
 }
 
 // field is an expression with the name of its column.
@@ -145,6 +148,12 @@ func (p *parser) field() field {
 	return f
 }
 
+func (p *parser) madeField() field {
+	f := p.field()
+	p.query.made = append(p.query.made, f.name)
+	return f
+}
+
 // label is a name, or any text in quotes.
 func (p *parser) label() string {
 	if p.space(); strings.HasPrefix(p.Rest(), `"`) {
@@ -164,9 +173,9 @@ func (p *parser) clause() clause {
 	case p.keyword("limit"):
 		return limit(p.expression())
 	case p.keyword("flatten"):
-		return flatten(p.field())
+		return flatten(p.madeField())
 	case p.keyword("group", "by"):
-		return groupBy(p.field())
+		return groupBy(p.madeField())
 	case p.keyword("from"):
 		p.source()
 		p.refuse(at, "FROM comes once, before the other clauses")

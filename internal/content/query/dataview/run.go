@@ -27,6 +27,7 @@ func (q *Query) Run(ctx context.Context, v *query.Vault, options query.Options) 
 		}
 		r.NoticeUnread(files)
 		t := &table{rows: q.rowsOf(r, files)}
+		q.noticeSlips(r, t.rows)
 		for _, apply := range q.clauses {
 			apply(r, t)
 		}
