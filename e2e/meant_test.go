@@ -224,6 +224,7 @@ func TestEveryNotesToolTakesAPathAlike(t *testing.T) {
 		{tool: "query", arguments: `{"base":"/vault/Books.base"}`, heard: "2 rows"},
 		{tool: "query", arguments: `{"base":"![[Books.base#Good]]"}`, heard: "Dune.*1 row"},
 		{tool: "query", arguments: `{"where":"rating && !seen","sort":["stars DESC"]}`, heard: `property "seen".*property "stars"`},
+		{tool: "query", arguments: `{"dataview":"LIST WHERE rating > 3 AND raiting > 3"}`, heard: `No note that the query reads has a field "raiting"`},
 		{tool: "query", arguments: `{"where":"rating","offset":5}`, heard: "None of 2 rows"},
 		{tool: "set_property", arguments: `{"path":"Dune","key":"stars","remove":true}`, heard: "^There is no property stars"},
 	} {
@@ -240,7 +241,11 @@ func TestNoArgumentIsPassedOverThatAsksForSomething(t *testing.T) {
 	for _, call := range []sloppyCall{
 		{tool: "edit", arguments: `{"path":"a.md","oldText":"one","newText":"two","append":true}`, heard: "!edit has no argument append"},
 		{tool: "edit", arguments: `{"path":"a.md","edits":[{"oldText":"one","newText":"two","dry_run":true}]}`, heard: "!edit has no argument dry_run"},
-		{tool: "write", arguments: `{"path":"a.md","content":"two","overwrite":false}`, heard: "!write has no argument overwrite"},
+		{tool: "write", arguments: `{"path":"a.md","content":"two","overwrite":false}`, heard: "!a.md is already there", file: "a.md", content: "one\n"},
+		{tool: "write", arguments: `{"path":"b.md","content":"new","overwrite":false}`, heard: "^Created", file: "b.md", content: "new"},
+		{tool: "write", arguments: `{"path":"b.md","content":"newer","overwrite":"true"}`, heard: "^Replaced", file: "b.md", content: "newer"},
+		{tool: "write", arguments: `{"path":"b.docx","content":"# New","overwrite":false}`, heard: "^Created"},
+		{tool: "write", arguments: `{"path":"b.docx","content":"# Newer","overwrite":false}`, heard: "!b.docx is already there"},
 		{tool: "add_task", arguments: `{"path":"a.md","text":"Go","description":"with two photos"}`, heard: "!add_task has no argument description"},
 		{tool: "mcp", arguments: `{"tool":"move","arguments":{"from":"a.md","to":"B/"},"dry_run":true}`, heard: "!move has no argument dry_run"},
 		{tool: "mcp", arguments: `{"tool":"move","arguments":{"from":"a.md","to":"B/"},"to":"C/"}`, heard: "!nothing was done", file: "a.md", content: "one\n"},
@@ -268,6 +273,7 @@ func TestAGuessTellsNothingOfAPrivateNote(t *testing.T) {
 		{Name: "grep", Partial: `{"pattern":"Write","glob":"/**/*.md"}`},
 		{Name: "query", Partial: `{"select":["longing"]}`},
 		{Name: "query", Partial: `{"where":"longing > 1"}`},
+		{Name: "query", Partial: `{"dataview":"LIST WHERE longing > 10"}`},
 		{Name: "query", Partial: `{"base":"Loves"}`},
 	}
 	answers := func(o *rig.Orion, model *modelserver.Server) (heard []string) {

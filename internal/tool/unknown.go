@@ -62,8 +62,6 @@ func (t Tool) asksNothing(name, value string, prose bool) bool {
 		return value == `"str_replace"`
 	case "create", "updatelinks", "casesensitive": // Orion does these, so a no asks for something
 		return slices.Contains(empty, value)
-	case "overwrite":
-		return slices.Contains(empty, value) || value == "false" && t.Name != "write"
 	}
 	return value == "false" || slices.Contains(empty, value)
 }

@@ -22,6 +22,8 @@ type rewrite struct {
 	edit vault.Edit
 	// whole is set if the new content comes from the model's copy alone, which must then be current.
 	whole bool
+	// onlyNew refuses a file that is there.
+	onlyNew bool
 	// formulas are the cells of a CSV file that a spreadsheet is meant to run.
 	formulas document.Formulas
 	// report words the result.
@@ -32,6 +34,9 @@ type rewrite struct {
 func (f Files) rewriting(scope *tool.Scope, r rewrite) (tool.Action, error) {
 	if r.edit = keepingNotesSound(scope, r.path, r.edit); document.IsCSV(r.path) {
 		r = keepingCellsText(r)
+	}
+	if r.onlyNew {
+		r.edit = keepingWhatIsThere(shown(scope, r.path), r.edit)
 	}
 	action := tool.Action{
 		Effects: []gate.Effect{{Kind: gate.Write, Target: r.path}},
@@ -56,6 +61,15 @@ func (f Files) rewriting(scope *tool.Scope, r rewrite) (tool.Action, error) {
 		action.Preview = diffOf(shown(scope, r.path), before, after)
 	}
 	return action, err
+}
+
+func keepingWhatIsThere(name string, edit vault.Edit) vault.Edit {
+	return func(old []byte, exists bool) ([]byte, error) {
+		if exists {
+			return nil, fault.New(fault.Conflict, "%s is already there and overwrite is false, so nothing was written", name)
+		}
+		return edit(old, exists)
+	}
 }
 
 func (f Files) rewrite(ctx context.Context, scope *tool.Scope, cleared tool.Clearance, file vault.File, r rewrite) (tool.Result, error) {

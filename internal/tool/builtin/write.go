@@ -17,10 +17,11 @@ import (
 var writeDescription string
 
 type writeInput struct {
-	Path     string            `json:"path" path:"new"`
-	Content  string            `json:"content"`
-	Formulas document.Formulas `json:"formulas,omitempty" rare:"true"`
-	Styles   string            `json:"styles,omitempty" rare:"true" jsonschema:"A .docx whose looks a new one takes"`
+	Path      string            `json:"path" path:"new"`
+	Content   string            `json:"content"`
+	Overwrite *bool             `json:"overwrite,omitempty" rare:"true" jsonschema:"false keeps a file that is there"`
+	Formulas  document.Formulas `json:"formulas,omitempty" rare:"true"`
+	Styles    string            `json:"styles,omitempty" rare:"true" jsonschema:"A .docx whose looks a new one takes"`
 }
 
 func (f Files) writeTool() tool.Tool {
@@ -32,7 +33,7 @@ func (f Files) writeTool() tool.Tool {
 		}
 		path := f.locate(scope, input.Path)
 		r := rewrite{
-			path: path, whole: true, formulas: input.Formulas,
+			path: path, whole: true, onlyNew: input.Overwrite != nil && !*input.Overwrite, formulas: input.Formulas,
 			edit: func(old []byte, _ bool) ([]byte, error) {
 				if f.masksAKey(string(old), input.Content) {
 					return nil, fault.New(fault.Invalid, "nothing was written: %s holds a key that you see as [redacted …], and would lose it. Use edit, and leave that part as it is", input.Path)
