@@ -21,6 +21,8 @@ type window struct {
 	size int
 	// fixed is taken by the system prompt and the tools.
 	fixed int
+	// stated is the size as the catalog or the server gives it, where that is known. A refusal can make size smaller.
+	stated int
 }
 
 // threshold is where compaction starts; the rest is left for the reply.
@@ -92,7 +94,7 @@ func (r *run) tokensUsed(entries []transcript.Entry, messages []llm.Message) int
 
 // shrinkWindow learns from the refusal of a request that was estimated at sent tokens.
 func (r *run) shrinkWindow(refusal *llm.OverflowError, sent int) {
-	if refusal.Window > 0 {
+	if r.window.stated = refusal.Window; refusal.Window > 0 {
 		r.engine.windows.Store(refusal.Model, refusal.Window)
 		r.window.size = min(r.window.size, refusal.Window, sent)
 		return
@@ -122,6 +124,10 @@ func (r *run) windowFull(messages []llm.Message) error {
 	if r.Scope.Model.Local {
 		advice = r.Scope.Model.WindowAdvice() + "; or shorten the largest of these"
 	}
-	return fault.New(fault.Stopped, "the %d-token context window of %s is full, and compaction cannot clear it. It is filled by %s. %s",
-		r.window.size, r.request.Model, strings.Join(largest, ", "), advice)
+	size := ""
+	if r.window.stated > 0 {
+		size = fmt.Sprintf("%d-token ", r.window.stated)
+	}
+	return fault.New(fault.Stopped, "the %scontext window of %s is full, and compaction cannot clear it. It is filled by %s. %s",
+		size, r.request.Model, strings.Join(largest, ", "), advice)
 }

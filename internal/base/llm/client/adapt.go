@@ -12,7 +12,18 @@ import (
 // adapt changes the job so as to avoid a refusal, and reports whether it could.
 // Each change is made once, so the tries end.
 func (j *job) adapt(failure *wire.Error, reply llm.Message) bool {
-	return j.avoid(failure, reply) || j.flatten(failure)
+	return j.shorten(failure) || j.avoid(failure, reply) || j.flatten(failure)
+}
+
+// shorten learns the limit of a model that the catalog does not know.
+func (j *job) shorten(failure *wire.Error) bool {
+	limit := failure.ReplyLimit()
+	if limit < shortestUsefulReply || limit >= j.model.MaxOutput {
+		return false
+	}
+	j.model.MaxOutput = limit
+	j.client.learn(j.model.Name(), func(l *lesson) { l.replyLimit = limit })
+	return true
 }
 
 // flatten is the last resort, for a rule about histories that Orion does not know.
@@ -21,7 +32,7 @@ func (j *job) flatten(failure *wire.Error) bool {
 		return false
 	}
 	j.refused = append(j.refused, repair.WholeHistory)
-	j.out.notice("%s: %v. Sending the conversation once more as plain text, without its images and thinking.", j.model.Name(), failure)
+	j.out.notice("%s: %v. Sending the conversation once more as plain text. If that works, this model goes on without the images and thinking so far.", j.model.Name(), failure)
 	return true
 }
 
@@ -32,7 +43,8 @@ func (j *job) history() []llm.Message {
 		return repair.Flatten(stored)
 	}
 	for i, m := range slices.Backward(stored) {
-		if j.wrote(&m) && slices.Contains(m.Refused, repair.WholeHistory) {
+		// Where plain text did not help, the cause was another.
+		if j.wrote(&m) && len(m.Content) > 0 && slices.Contains(m.Refused, repair.WholeHistory) {
 			return append(repair.Flatten(stored[:i]), stored[i:]...)
 		}
 	}

@@ -51,8 +51,8 @@ type Client struct {
 
 // lesson is what a model's answers have taught this process.
 type lesson struct {
-	// window is the limit that the server named.
-	window int
+	// window and replyLimit are the limits that the server named.
+	window, replyLimit int
 	// plainAt lists the levels of thinking at which it has refused an optional parameter.
 	plainAt []string
 	// notBefore is when its Retry-After ends, for the key and address that pausedFor fingerprints.

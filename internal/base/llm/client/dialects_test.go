@@ -96,6 +96,40 @@ func TestARefusedHistoryIsSentAsPlainText(t *testing.T) {
 	})
 }
 
+func TestAHistoryThatATemplateRefusesIsSentAsPlainText(t *testing.T) {
+	for _, refusal := range []modelserver.Reply{
+		modelserver.Fail(500, "Error: Jinja Exception: Conversation roles must alternate user/assistant/user/assistant/..."),
+		{Raw: `data: {"error":{"message":"Error rendering prompt with jinja template: Only user and assistant roles are supported!"}}` + "\n\n"},
+	} {
+		c := newChat(t, "lmstudio/any", modelserver.Use("read", nil), refusal, modelserver.Say("Plums."))
+		c.saved["providers.lmstudio.base_url"] = c.server.URL + "/v1"
+		c.say("Read.")
+		c.answer(llm.Text("plums"))
+		assert.Len(t, c.server.Last().Messages, 1)
+	}
+}
+
+func TestPlainTextThatDidNotHelpCostsNoImage(t *testing.T) {
+	eachFormat(t, func(t *testing.T, c *chat) {
+		c.server.Queue(modelserver.Fail(400, "Out of order."), modelserver.Fail(400, "Out of order."), modelserver.Say("Seen."))
+		c.add(noise(t, 4, 4))
+		_, err := c.try("Look.")
+		require.ErrorContains(t, err, "Out of order")
+		c.say("Again.")
+		assert.Len(t, imagesSent(c.server.Last()), 1)
+	})
+}
+
+func TestAReplyLimitThatIsRefusedIsLearnt(t *testing.T) {
+	c := newChat(t, "openrouter/new/model", modelserver.Fail(400, "max_tokens is too large: 8192. This model supports at most 2048 completion tokens"),
+		modelserver.Say("One."), modelserver.Say("Two."))
+	c.say("Hi")
+	c.say("Again")
+	for _, request := range c.server.Requests()[1:] {
+		assert.Contains(t, request.Body, `"max_tokens":2048`)
+	}
+}
+
 func TestASmallBalanceAtOpenRouterGetsAShorterReply(t *testing.T) {
 	c := newChat(t, "openrouter/anthropic/claude-sonnet-4.6", modelserver.Say("One."), modelserver.Say("Two."))
 	c.server.Limit(modelserver.Limits{Affordable: 40_000})

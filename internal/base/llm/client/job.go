@@ -66,10 +66,12 @@ func (c *Client) prepare(ctx context.Context, settings config.Values, request ll
 	if err != nil {
 		return nil, err
 	}
+	known := c.recall(model.Name())
+	model.MaxOutput = min(model.MaxOutput, cmp.Or(known.replyLimit, model.MaxOutput))
 	return &job{
 		client: c, settings: settings, request: request, out: out,
 		provider: p, model: model, key: key, tools: repair.Tools(request.Tools),
-		plain: slices.Contains(c.recall(model.Name()).plainAt, request.Thinking),
+		plain: slices.Contains(known.plainAt, request.Thinking),
 	}, nil
 }
 

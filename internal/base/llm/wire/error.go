@@ -75,6 +75,16 @@ func (e *Error) Affordable() int {
 	return tokens
 }
 
+// ReplyLimit is the longest reply that the model can give, where the request asked for more, or 0.
+func (e *Error) ReplyLimit() int {
+	match := regexp.MustCompile(`max_(?:completion_|output_)?tokens\b.*?(?:at most|\d >|or equal to|\[1,) \W?(\d+)`).FindStringSubmatch(e.Message)
+	if match == nil || !e.Invalid {
+		return 0
+	}
+	limit, _ := strconv.Atoi(match[1])
+	return limit
+}
+
 func responseError(response *http.Response) *Error {
 	data, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10))
 	failure := gjson.Result{Type: gjson.String, Str: string(data)}
@@ -140,12 +150,23 @@ func classify(status int, failure gjson.Result) *Error {
 	}
 	codes := failure.Get("[code,type,param,details.error_code,details.#.reason,details.#.violations.#.quotaId]").Raw
 	delay, _ := time.ParseDuration(failure.Get("details.#.retryDelay|0").Str)
-	words := message + " " + codes
+	words := withoutEcho(message) + " " + codes
+	// llama.cpp and LM Studio report a history that the model's template refuses as a fault of their own.
+	if status == http.StatusInternalServerError && mentions(words, "jinja", "raise_exception", "roles must alternate", "chat template") {
+		status = http.StatusBadRequest
+	}
 	kind := kindOf(status, words)
 	// What a filter refused is not sent again in other words.
 	invalid := (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) &&
 		slices.Contains([]Kind{Refused, BadImage, BadSignature, BadOption}, kind) && !mentions(words, "policy", "content_filter", "flagged", "moderation", "data_residency")
 	return &Error{Kind: kind, Message: message, RetryAfter: cmp.Or(delay, waitNamedIn(message)), Invalid: invalid}
+}
+
+// withoutEcho keeps only the verdicts and places of a list of Pydantic's errors, as Mistral and vLLM give.
+// Each also quotes its input, and a note may speak of a policy or a context window.
+func withoutEcho(message string) string {
+	verdicts := regexp.MustCompile(`["'](?:msg|loc)["']: ?(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[(\[][^)\]]*)`).FindAllString(message, -1)
+	return cmp.Or(strings.Join(verdicts, " "), message)
 }
 
 // waitNamedIn reads a rate limit's wait from its words, since inside a stream it has no header.

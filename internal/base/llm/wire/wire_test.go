@@ -59,6 +59,33 @@ func TestFailuresAreToldApart(t *testing.T) {
 	}
 }
 
+func TestAQuotedNoteDoesNotHideARefusedHistory(t *testing.T) {
+	for _, note := range []string{"Milk", "the insurance policy", "my credit balance", "a context window", "an image", "Mum's signature"} {
+		for _, body := range []string{
+			`{"code":400,"message":"[{'type': 'literal_error', 'loc': ('body', 'messages', 3), 'msg': \"Input should be 'user'\", 'input': {'content': 'NOTE'}}]"}`,
+			`{"code":422,"message":{"detail":[{"loc":["body","messages",3],"msg":"Extra inputs are not permitted","input":"NOTE"}]}}`,
+		} {
+			failure := wire.StreamError(gjson.Parse(strings.Replace(body, "NOTE", note, 1)))
+			assert.Equal(t, []any{wire.Refused, true}, []any{failure.Kind, failure.Invalid}, failure.Message)
+		}
+	}
+	option := `{"code":422,"detail":[{"loc":["body","reasoning_effort"],"msg":"Extra inputs are not permitted","input":"low"}]}`
+	assert.Equal(t, wire.BadOption, wire.StreamError(gjson.Parse(option)).Kind)
+}
+
+func TestAReplysLimitIsReadFromTheBody(t *testing.T) {
+	for message, limit := range map[string]int{
+		"max_tokens is too large: 32000. This model supports at most 4096 completion tokens": 4096,
+		"max_tokens: 32000 > 8192, which is the maximum allowed number of output tokens":     8192,
+		"`max_completion_tokens` must be less than or equal to `16384`":                      16384,
+		"Invalid max_tokens value, the valid range of max_tokens is [1, 8192]":               8192,
+		"input length and max_tokens exceed context limit: 190000 + 64000 > 200000":          0,
+		"A request may have at most 1000 messages":                                           0,
+	} {
+		assert.Equal(t, limit, wire.StreamError(gjson.Parse(`{"code":400,"message":"`+message+`"}`)).ReplyLimit(), message)
+	}
+}
+
 func TestAWaitIsReadFromTheBody(t *testing.T) {
 	for body, wait := range map[string]time.Duration{
 		`{"code":429,"message":"Quota on input token count","details":[{},{"retryDelay":"34s"}]}`:    34 * time.Second,
