@@ -126,6 +126,18 @@ func TestACorrectionReachesTheOldFactInEveryFile(t *testing.T) {
 	assert.Contains(t, orionToolSays(o, server, "remember", modelserver.Args{"text": "The user lives in Bern."}), "`replaces`:\n- Lives in Rome.")
 }
 
+func TestTheUserHearsOfAFactThatWasCorrectedWhileItWasPrivate(t *testing.T) {
+	t.Parallel()
+	o, model := withModel(t)
+	o.Write("Diary/a.md", diaryLine+"\n")
+	chatOf(o, model, "Read it.", modelserver.Use("read", modelserver.Args{"path": "Diary/a.md"}), noteTool("remember", modelserver.Args{"text": "Lives in Lisbon."}), modelserver.Say("Done."))
+	o.Run("private", "add", "Diary")
+	assert.NotContains(t, orionToolSays(o, model, "remember", modelserver.Args{"text": "Lives in Porto."}), "Lisbon")
+	o.Run("private", "remove", "Diary")
+	model.Queue(modelserver.Say("Hello."))
+	assert.Regexp(t, `out of date:\s+- Lives in Lisbon`, o.Run("run", "Hi").Stderr)
+}
+
 func TestTheUserCorrectsAFactUnderOneOfTwoTopics(t *testing.T) {
 	t.Parallel()
 	o := rig.New(t)

@@ -89,7 +89,10 @@ func (c Change) Prepare(scope *tool.Scope, hidden func(path string) bool) (tool.
 		if c.SeenIn == "" && (!scope.ByUser || c.File != planned.Removed.Path) {
 			planned.copies = slices.DeleteFunc(slices.Clone(known), func(f Fact) bool { return f == *planned.Removed || !Same(f.Text, planned.Removed.Text) })
 		}
-		c.File = cmp.Or(c.File, planned.Removed.Path)
+		// A model's topic does not take a corrected fact out of the prompt. To move one, it gives the same text.
+		if c.File == "" || !scope.ByUser && inPrompt(planned.Removed.Path) && !inPrompt(c.File) && !Same(c.Text, planned.Removed.Text) {
+			c.File = planned.Removed.Path
+		}
 	}
 	if c.Text != "" {
 		planned.Saved = &Fact{Path: cmp.Or(c.File, MainFile), Text: c.Text, Date: time.Now().Format(time.DateOnly), SessionID: scope.SessionID}
@@ -130,6 +133,8 @@ func (c Change) replaced(known []Fact) (*Fact, error) {
 	}
 	return found, err
 }
+
+func inPrompt(file string) bool { return file == ProfileFile || file == MainFile }
 
 func visible(root string, hidden func(string) bool) ([]Fact, error) {
 	facts, err := List(root)

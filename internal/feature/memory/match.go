@@ -3,11 +3,13 @@ package memory
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	"orion/internal/base/fault"
 	"orion/internal/content/factfile"
+	"orion/internal/content/language"
 	"orion/internal/content/searchindex"
 )
 
@@ -20,25 +22,45 @@ func plain(text string) string {
 }
 
 // Same reports whether two texts are one fact.
-func Same(a, b string) bool { return plain(a) == plain(b) }
+func Same(a, b string) bool { return gist(a) == gist(b) }
+
+// gist also drops the opening that a model words anew each time.
+func gist(text string) string {
+	text = strings.TrimPrefix(plain(text), "the ")
+	for _, opening := range []string{"user ", "user's ", "user’s "} {
+		text = strings.TrimPrefix(text, opening)
+	}
+	return text
+}
+
+// unpunctuated has a space on each side of each word.
+func unpunctuated(text string) string {
+	return " " + strings.Join(strings.FieldsFunc(plain(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }), " ") + " "
+}
 
 // find picks the one fact that is meant: the one with that text, else the one
-// that contains it, else the one with all its words. It never guesses between two.
+// that contains it, else the one with all its keywords. It never guesses between two.
+// A sentence is no list of keywords: a fact with a word more may be about a sister, or say the opposite.
 func find(facts []Fact, wanted string) (*Fact, error) {
 	if text := factfile.ParseLine(wanted).Text; plain(text) != "" {
 		wanted = text // it may have been copied with its dash and date
 	}
 	terms := searchindex.Terms(wanted)
 	for _, fits := range []func(string) bool{
-		func(text string) bool { return plain(text) == plain(wanted) },
+		func(text string) bool { return Same(text, wanted) },
 		func(text string) bool { return shared(terms, text) > 0 && strings.Contains(plain(text), plain(wanted)) },
-		func(text string) bool { return len(terms) > 0 && shared(terms, text) == len(terms) },
+		func(text string) bool {
+			return len(terms) > 0 && strings.Contains(unpunctuated(text), unpunctuated(wanted))
+		},
+		func(text string) bool {
+			return !language.IsSentence(wanted) && len(terms) > 0 && shared(terms, text) == len(terms)
+		},
 	} {
 		found := filter(facts, fits)
 		if len(found) == 0 {
 			continue
 		}
-		if slices.ContainsFunc(found, func(f Fact) bool { return plain(f.Text) != plain(found[0].Text) }) {
+		if slices.ContainsFunc(found, func(f Fact) bool { return !Same(f.Text, found[0].Text) }) {
 			return nil, fault.New(fault.Conflict, "%d facts match %q; quote the one that you mean:%s", len(found), wanted, listed(found))
 		}
 		return &found[0], nil
@@ -52,18 +74,28 @@ func find(facts []Fact, wanted string) (*Fact, error) {
 // mayContradict names the facts much like a new one, so that a model that did
 // not see them can remove what it has just corrected.
 func (o Outcome) mayContradict(known []Fact) string {
-	if o.Saved == nil || o.Removed != nil {
+	if o.Saved == nil {
 		return ""
 	}
-	// Every other fact begins with "the user".
-	terms := slices.DeleteFunc(searchindex.Terms(o.Saved.Text), func(term string) bool { return term == "user" })
-	alike := filter(known, func(text string) bool {
-		return plain(text) != plain(o.Saved.Text) && shared(terms, text) >= max(1, (len(terms)+1)/2)
+	removed := o.allRemoved()
+	likeSaved, likeRemoved := resembling(o.Saved.Text), func(string) bool { return false }
+	if o.Removed != nil {
+		likeRemoved = resembling(o.Removed.Text)
+	}
+	alike := slices.DeleteFunc(slices.Clone(known), func(f Fact) bool {
+		return slices.Contains(removed, f) || Same(f.Text, o.Saved.Text) || !likeSaved(f.Text) && !likeRemoved(f.Text)
 	})
 	if len(alike) == 0 {
 		return ""
 	}
 	return "\nIf it makes one of these untrue, make the same call with that one as `replaces`:" + listed(alike)
+}
+
+// resembling tests for another fact with half of this one's words.
+func resembling(fact string) func(text string) bool {
+	// Every other fact begins with "the user".
+	terms := slices.DeleteFunc(searchindex.Terms(fact), func(term string) bool { return term == "user" })
+	return func(text string) bool { return !Same(text, fact) && shared(terms, text) >= max(1, (len(terms)+1)/2) }
 }
 
 func shared(terms []string, text string) int {

@@ -88,6 +88,49 @@ func TestAnUnclearChangeIsRefused(t *testing.T) {
 	assert.Contains(t, said, "`replaces`:\n- The car is red")
 }
 
+func TestASentenceMatchesNoFactThatSaysSomethingElse(t *testing.T) {
+	const facts = "- The user's sister lives in Lisbon.\n- The user is not vegetarian.\n- The user is a keen cyclist.\n"
+	root := withMemory(t, facts)
+	for _, quoted := range []string{"The user lives in Lisbon.", "The user is vegetarian", "The user is not a keen cyclist"} {
+		_, err := apply(t, root, Change{Replaces: quoted})
+		assert.ErrorContains(t, err, "the nearest are", quoted)
+	}
+	content, _ := vault.ReadFile(root, MainFile)
+	assert.Equal(t, facts, string(content))
+	said, err := apply(t, root, Change{Replaces: "Lisbon sister"})
+	require.NoError(t, err)
+	assert.Equal(t, "Forgot: The user's sister lives in Lisbon.", said)
+}
+
+func TestACorrectionLeavesNoRewordedCopyUnnamed(t *testing.T) {
+	root := withMemory(t, "- User lives in Lisbon\n- Home is in Lisbon\n- Has a cat\n")
+	require.NoError(t, vault.WriteFile(root, ProfileFile, []byte("- The user lives in Lisbon.\n")))
+	said, err := apply(t, root, Change{Text: "The user lives in Porto.", Replaces: "The user lives in Lisbon.", File: ProfileFile})
+	require.NoError(t, err)
+	assert.True(t, strings.HasSuffix(said, "`replaces`:\n- Home is in Lisbon"), said)
+	content, _ := vault.ReadFile(root, MainFile)
+	assert.Equal(t, "- Home is in Lisbon\n- Has a cat\n", string(content))
+}
+
+func TestACorrectedFactStaysInThePrompt(t *testing.T) {
+	root := withMemory(t, "- Allergic to peanuts.\n")
+	_, err := apply(t, root, Change{Text: "Allergic to peanuts and sesame.", Replaces: "Allergic to peanuts", File: TopicFile("health")})
+	require.NoError(t, err)
+	section, _, _ := Prompt(root, noneHidden)
+	assert.Contains(t, section, "peanuts and sesame")
+
+	_, err = apply(t, root, Change{Text: "Allergic to peanuts and sesame.", Replaces: "sesame", File: TopicFile("health")})
+	require.NoError(t, err)
+	section, _, _ = Prompt(root, noneHidden)
+	assert.Empty(t, section, "the same text under a topic is a move")
+}
+
+func TestAReturningFactIsNamedIfANewerOneIsLikeIt(t *testing.T) {
+	back := []Fact{{Text: "Lives in Lisbon", Date: "2027-01-02", Private: true}, {Text: "Has a cat", Date: "2027-01-02", Private: true}}
+	open := []Fact{{Text: "Lives in Porto", Date: "2027-01-03"}, {Text: "Wants a cat", Date: "2027-01-01"}}
+	assert.Regexp(t, `date:\n- Lives in Lisbon$`, outdated(back, append(open, back...)))
+}
+
 func TestFactsSavedAtOnceAreAllKept(t *testing.T) {
 	root := t.TempDir()
 	var all sync.WaitGroup

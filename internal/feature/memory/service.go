@@ -22,7 +22,7 @@ func New(c *core.Core) *Service {
 	c.Chat.AddStep(chat.Admit, func(ctx context.Context, plan *chat.Plan) error {
 		hosted := c.HostedView(ctx, plan.Scope.Vault)
 		plan.Quoted.JudgedBy(hosted)
-		return s.sortFacts(ctx, plan.Scope.Vault, hosted, maxRounds)
+		return s.sortFacts(ctx, plan.Scope.Vault, hosted, maxRounds, func(doubt string) { plan.Scope.Emit(event.Notice{Message: doubt}) })
 	})
 	c.Chat.AddStep(chat.Prepare, s.instruct)
 	return s
@@ -50,7 +50,7 @@ func (s *Service) instruct(ctx context.Context, plan *chat.Plan) error {
 func (s *Service) Facts(ctx context.Context) ([]Fact, error) {
 	vault, err := s.core.VaultDir(ctx)
 	if err == nil {
-		err = s.sortFacts(ctx, vault, s.core.HostedView(ctx, vault), maxRounds)
+		err = s.sortFacts(ctx, vault, s.core.HostedView(ctx, vault), maxRounds, s.core.Notify)
 	}
 	if err != nil {
 		return nil, err

@@ -25,7 +25,7 @@ const withheldFolder = searchindex.MemoryFolder + "/withheld"
 const maxRounds = 8
 
 // sortFacts sets aside the facts that a hosted model may no longer see, and brings back those that it may.
-func (s *Service) sortFacts(ctx context.Context, root string, hosted *visibility.View, rounds int) error {
+func (s *Service) sortFacts(ctx context.Context, root string, hosted *visibility.View, rounds int, tell func(doubt string)) error {
 	facts := sync.OnceValue(func() []Fact {
 		all, _ := List(root) // what cannot be read reaches no model, and is no reason to fail a turn
 		return all
@@ -48,7 +48,7 @@ func (s *Service) sortFacts(ctx context.Context, root string, hosted *visibility
 	if _, absent := os.Stat(filepath.Join(root, withheldFolder)); absent != nil && !hosted.Protects() {
 		return err
 	}
-	misplaced := slices.DeleteFunc(facts(), func(fact Fact) bool { return fact.Private == hosted.HidesFact(fact.Text, fact.SessionID) })
+	misplaced := slices.DeleteFunc(slices.Clone(facts()), func(fact Fact) bool { return fact.Private == hosted.HidesFact(fact.Text, fact.SessionID) })
 	if err != nil || len(misplaced) == 0 {
 		return err
 	}
@@ -56,11 +56,26 @@ func (s *Service) sortFacts(ctx context.Context, root string, hosted *visibility
 	change.Set.Background = true // so that a plain undo takes back what the user did last
 	_, err = s.core.Do(ctx, change, core.Ready(transfer(root, misplaced), nil))
 	s.core.Notify(fmt.Sprintf("%d remembered fact(s) were set aside or brought back, since the privacy of the notes that they came from changed.", len(misplaced)))
+	if doubt := outdated(misplaced, facts()); err == nil && doubt != "" {
+		tell(doubt)
+	}
 	// A chat that had looked one of them up is now hidden too, and so are its own.
 	if err == nil && slices.ContainsFunc(misplaced, func(fact Fact) bool { return !fact.Private }) && rounds > 1 {
-		return s.sortFacts(ctx, root, s.core.HostedView(ctx, root), rounds-1)
+		return s.sortFacts(ctx, root, s.core.HostedView(ctx, root), rounds-1, tell)
 	}
 	return err
+}
+
+// outdated names the returning facts that a model may have corrected while it could not see them.
+func outdated(moving, all []Fact) string {
+	doubted := slices.DeleteFunc(slices.Clone(moving), func(old Fact) bool {
+		alike := resembling(old.Text)
+		return !old.Private || !slices.ContainsFunc(all, func(f Fact) bool { return !f.Private && f.Date >= old.Date && alike(f.Text) })
+	})
+	if len(doubted) == 0 {
+		return ""
+	}
+	return "These facts are no longer private, but a newer one is like each. Forget any that is out of date:" + listed(doubted)
 }
 
 func sessionsOf(facts []Fact) (ids []string) {
