@@ -27,6 +27,7 @@ func turnActions() []action {
 			return pick(w, []modelserver.Call{
 				use("read", object{"path": n.path}), use("grep", object{"pattern": "note " + n.id}), shell("cat %q", n.path),
 				shell("grep -rh 'note %s' .", n.id), use("knowledge_search", object{"query": n.id}), use("recall", object{"query": "stands"}),
+				use("schedule", object{"action": "list"}),
 				use("Read", object{"file_path": "[[" + strings.TrimSuffix(n.path[strings.LastIndex(n.path, "/")+1:], ".md") + "]]"}),
 			})
 		})},
@@ -87,7 +88,9 @@ func (w *world) ask(session string, calls ...modelserver.Call) {
 	w.model.Queue(modelserver.Reply{Calls: calls}).Script(func(r modelserver.Request) modelserver.Reply {
 		said := r.Last().Text
 		if seen := markerPattern.FindString(said); seen != "" && remembers && !strings.Contains(said, "Remembered") {
-			return modelserver.Use("remember", object{"text": "A note has " + seen})
+			return modelserver.Reply{Calls: []modelserver.Call{
+				use("remind", object{"text": seen, "when": "in 2 days"}), use("remember", object{"text": "A note has " + seen}),
+			}}
 		}
 		if tellsItsPrompt {
 			said += r.System

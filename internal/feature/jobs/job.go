@@ -13,6 +13,7 @@ import (
 	"orion/internal/base/fault"
 	"orion/internal/engine"
 	"orion/internal/feature/jobs/timing"
+	"orion/internal/guard/visibility"
 )
 
 // Topic is the topic of the changed event.
@@ -60,6 +61,8 @@ type Definition struct {
 	SkipMissed       bool    `json:"skipMissed,omitempty"`
 	TimeLimitSeconds float64 `json:"timeLimitSeconds,omitempty"`
 	Rights
+
+	author visibility.Author
 }
 
 // Rights are what a job's turns may do, within default mode.
@@ -85,6 +88,9 @@ type Job struct {
 
 	nextAt, retryAt, pausedNextAt int64
 }
+
+// HiddenFrom reports a job that was written in a chat which had seen what the reader may not see now.
+func (d Definition) HiddenFrom(reader *visibility.View) bool { return reader.HidesAuthor(d.author) }
 
 func (d Definition) timing() (timing.Timing, error) { return timing.Parse(d.Schedule, d.Zone) }
 

@@ -61,7 +61,7 @@ func New(c *core.Core, waiting *inbox.Service, machine *home.Service, library *a
 // AddKind lets jobs of a kind be saved and run.
 func (s *Service) AddKind(kind string, execute Executor) { s.executors[kind] = execute }
 
-// Add saves a new job. With replace, it takes the place of one of that name.
+// Add saves a new job. With replace, it takes the place of one of that name, and a new prompt makes it the user's own.
 func (s *Service) Add(ctx context.Context, definition Definition, replace bool) (Job, error) {
 	definition.Schedule = timing.Pinned(definition.Schedule, definition.Zone, s.core.Now())
 	if err := definition.normalise(); err != nil {
@@ -79,9 +79,10 @@ func (s *Service) Add(ctx context.Context, definition Definition, replace bool) 
 		return Job{}, err
 	}
 	saved, err := store.All(ctx, s.core.DB, store.Column[string], `
-		INSERT INTO jobs (name, definition, next_at) VALUES (?1, ?2, ?3)
-		ON CONFLICT DO UPDATE SET definition = ?2, next_at = ?3, retry_at = 0, failures = 0, paused_reason = '' WHERE ?4
-		RETURNING name`, definition.Name, string(body), next, replace)
+		INSERT INTO jobs (name, definition, next_at, author, written_at) VALUES (?1, ?2, ?3, ?5, ?6)
+		ON CONFLICT DO UPDATE SET definition = ?2, next_at = ?3, retry_at = 0, failures = 0, paused_reason = '',
+			author = iif(definition ->> 'prompt' = ?2 ->> 'prompt', author, '') WHERE ?4
+		RETURNING name`, definition.Name, string(body), next, replace, definition.author.SessionID, definition.author.At)
 	if err != nil || len(saved) == 0 {
 		return Job{}, cmp.Or(err, fault.New(fault.Conflict, "there is a job named %q already: remove it first, or choose another name", definition.Name))
 	}
@@ -139,9 +140,9 @@ func (s *Service) jobs(ctx context.Context, where string, args ...any) ([]Job, e
 		body []byte
 	}
 	rows, err := store.All(ctx, s.core.DB, func(r *row) []any {
-		return []any{&r.body, &r.nextAt, &r.retryAt, &r.pausedNextAt, &r.Failures, &r.PausedReason}
+		return []any{&r.body, &r.nextAt, &r.retryAt, &r.pausedNextAt, &r.Failures, &r.PausedReason, &r.author.SessionID, &r.author.At}
 	},
-		"SELECT definition, next_at, retry_at, paused_next_at, failures, paused_reason FROM jobs WHERE "+where+" ORDER BY name", args...)
+		"SELECT definition, next_at, retry_at, paused_next_at, failures, paused_reason, author, written_at FROM jobs WHERE "+where+" ORDER BY name", args...)
 	jobs := make([]Job, len(rows))
 	for i, r := range rows {
 		err = cmp.Or(err, json.Unmarshal(r.body, &r.Definition))

@@ -3,12 +3,14 @@ package jobs
 import (
 	"context"
 	_ "embed"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
 
 	"orion/internal/feature/jobs/timing"
 	"orion/internal/guard/gate"
+	"orion/internal/guard/visibility"
 	"orion/internal/tool"
 	"orion/internal/turn/chat"
 )
@@ -30,14 +32,14 @@ type toolInput struct {
 
 // tool lets the model of a turn manage jobs. A job that it adds has no more rights than that turn.
 func (s *Service) tool(plan *chat.Plan) tool.Tool {
-	prepare := func(ctx context.Context, _ *tool.Scope, input toolInput) (tool.Action, error) {
+	prepare := func(ctx context.Context, scope *tool.Scope, input toolInput) (tool.Action, error) {
 		switch input.Action {
 		case "add":
-			return s.addAction(ctx, input.definition(plan))
+			return s.addAction(ctx, scope, input.definition(plan))
 		case "remove":
-			return change(input.Name, "Remove the job "+input.Name+".", func(ctx context.Context) (Job, error) { return s.Remove(ctx, input.Name) }), nil
+			return s.removeAction(ctx, scope, input.Name), nil
 		}
-		return tool.Action{Run: s.listForModel}, nil
+		return tool.Action{Run: func(ctx context.Context, _ tool.Clearance) (tool.Result, error) { return s.listForModel(ctx, scope) }}, nil
 	}
 	return tool.Define(tool.Tool{
 		Name: tool.BridgedName("orion", "schedule"), Server: "orion", Description: toolDescription, Topic: "jobs",
@@ -61,7 +63,7 @@ func (input toolInput) definition(plan *chat.Plan) Definition {
 	return job
 }
 
-func (s *Service) addAction(ctx context.Context, job Definition) (tool.Action, error) {
+func (s *Service) addAction(ctx context.Context, scope *tool.Scope, job Definition) (tool.Action, error) {
 	job.Schedule = timing.Pinned(job.Schedule, job.Zone, s.core.Now())
 	if job.Kind == KindReminder && job.Name == "" {
 		job.Name = reminderName(job.Prompt)
@@ -80,11 +82,23 @@ func (s *Service) addAction(ctx context.Context, job Definition) (tool.Action, e
 		}
 		preview += "\n" + choice.Recipients()
 	}
-	action := change(job.Name, preview, func(ctx context.Context) (Job, error) { return s.Add(ctx, job, false) })
-	if job.Kind == KindReminder {
+	action := change(job.Name, preview, func(ctx context.Context) (Job, error) {
+		job.author = visibility.AuthorNow(scope.SessionID)
+		return s.Add(ctx, job, false)
+	})
+	if job.Kind == KindReminder && !job.nags(s.core.Now()) {
 		action.Effects = []gate.Effect{{Kind: gate.Remind, Target: job.Name}}
 	}
 	return action, nil
+}
+
+// removeAction lets a chat take back its own reminder as freely as it set it.
+func (s *Service) removeAction(ctx context.Context, scope *tool.Scope, name string) tool.Action {
+	action := change(name, "Remove the job "+name+".", func(ctx context.Context) (Job, error) { return s.Remove(ctx, name) })
+	if job, err := s.Get(ctx, name); err == nil && job.Kind == KindReminder && job.author.SessionID == scope.SessionID {
+		action.Effects = []gate.Effect{{Kind: gate.Remind, Target: name}}
+	}
+	return action
 }
 
 func change(name, preview string, do func(context.Context) (Job, error)) tool.Action {
@@ -112,13 +126,20 @@ func (d Definition) Upcoming(now time.Time) string {
 	return "Next: " + strings.Join(times, "; ") + "."
 }
 
-func (s *Service) listForModel(ctx context.Context, _ tool.Clearance) (tool.Result, error) {
+func (s *Service) listForModel(ctx context.Context, scope *tool.Scope) (tool.Result, error) {
 	jobs, err := s.List(ctx)
+	view := s.core.View(ctx, scope)
 	lines := []string{"It is now " + s.core.Now().Format(timeLayout) + "."}
 	for _, job := range jobs {
-		lines = append(lines, fmt.Sprintf("- %s (%s; %s): %.200s", job.Name, job.Schedule, job.Standing(), job.Prompt))
+		if !job.HiddenFrom(view) {
+			err = errors.Join(err, s.core.Visibility.QuoteAuthor(ctx, job.author, scope.SessionID))
+			lines = append(lines, fmt.Sprintf("- %s (%s; %s): %.200s", job.Name, job.Schedule, job.Standing(), job.Prompt))
+		}
 	}
-	return tool.Text(strings.Join(lines, "\n")), err
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return tool.Text(strings.Join(lines, "\n")), nil
 }
 
 // Standing says when the job runs next, or why it does not.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"orion/internal/base/event"
+	"orion/internal/base/fault"
 	"orion/internal/base/transcript"
 	"orion/internal/engine"
 	"orion/internal/guard/approval"
@@ -24,6 +25,8 @@ const stateType = "orion.job"
 const origin chat.Origin = "job"
 
 const unattended = "You are running as a scheduled job, and nobody is watching. Do the work, and end with the result as the user should read it."
+
+var errPrivatePrompt = fault.New(fault.Stopped, "its prompt was written in a chat that had seen a note which is now kept from this model. Reword the prompt to make it your own, or remove the job")
 
 func (s *Service) runPrompt(ctx context.Context, job Job, run *Run) error {
 	err := s.RunTurn(ctx, job.Definition, CronDefaultModel, run, nil)
@@ -52,7 +55,10 @@ func (s *Service) RunTurn(ctx context.Context, job Definition, modelSetting stri
 	run.Notice = choice.Notice
 	outcome := s.core.Chat.Run(ctx, chat.Request{
 		SessionID: run.SessionID, Text: text, Model: choice.Model, Mode: gate.Default, Origin: origin, Background: true,
-		Adjust: func(_ context.Context, plan *chat.Plan) error {
+		Adjust: func(ctx context.Context, plan *chat.Plan) error {
+			if job.HiddenFrom(s.core.View(ctx, plan.Scope)) {
+				return errPrivatePrompt
+			}
 			if plan.Fallbacks = choice.Fallbacks; choice.Notice != "" {
 				plan.Scope.Emit(event.Notice{Message: choice.Notice})
 			}
@@ -82,6 +88,7 @@ func (s *Service) open(ctx context.Context, job Definition, choice Choice, run *
 		return "", err
 	}
 	err = s.core.Chat.Edit(ctx, session.SessionID, func(history *transcript.Transcript) error { return history.SetState(stateType, job.Rights) })
+	err = cmp.Or(err, s.core.Visibility.QuoteAuthor(ctx, job.author, session.SessionID))
 	// A prompt may quote notes, as a routine's does.
 	return job.filledPrompt(), cmp.Or(err, s.core.Visibility.Record(ctx, session.SessionID, visibility.Unknown), s.Link(ctx, run, session.SessionID))
 }

@@ -137,7 +137,7 @@ func (p *pass) inboxSections(ctx context.Context, done *briefed) (string, error)
 		case item.Kind == inbox.Proposal:
 			proposals++
 		case item.Source != Brief && item.Source != "" && isNew:
-			if line := fmt.Sprintf("%s: a %s", literal(item.Source), item.Kind); !slices.Contains(overnight, line) {
+			if line := fmt.Sprintf("%s: a %s", p.sourceOf(ctx, item), item.Kind); !slices.Contains(overnight, line) {
 				overnight = append(overnight, line)
 			}
 		}
@@ -149,6 +149,15 @@ func (p *pass) inboxSections(ctx context.Context, done *briefed) (string, error)
 		waiting = append(waiting, fmt.Sprintf("%d proposal(s)", proposals))
 	}
 	return section("New to review", overnight) + section("From the dream", dreamt) + section("Waiting for you", waiting), err
+}
+
+// sourceOf leaves out a name that may tell of a private note: a reminder's is its first words.
+func (p *pass) sourceOf(ctx context.Context, item inbox.Item) string {
+	job, err := p.scheduler.Get(ctx, item.Source)
+	if err != nil && item.Kind == inbox.Reminder || job.HiddenFrom(p.core.HostedView(ctx, p.book.Root)) {
+		return "Scheduled work"
+	}
+	return literal(item.Source)
 }
 
 func hasBrief(n *note.Note) bool {

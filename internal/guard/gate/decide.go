@@ -147,7 +147,7 @@ func (j judge) needsYes(effect Effect) Decision {
 		}
 	case Automate:
 		if j.Mode != Bypass {
-			return ask("%s would run later, unattended", effect.Target)
+			return ask("%s is work that runs later, unattended", effect.Target)
 		}
 	}
 	return decision

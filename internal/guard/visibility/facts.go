@@ -63,15 +63,9 @@ func filesIn(folder string) (paths []string) {
 // QuoteFacts is Quote for each fact that a session was shown. A fact holds nothing of what its session saw after it was saved.
 func (v *Visibility) QuoteFacts(ctx context.Context, sessionID string, facts Facts, shown func(fact string) bool) (err error) {
 	for _, fact := range facts {
-		if fact.SessionID == sessionID || !shown(fact.Text) {
-			continue
+		if shown(fact.Text) {
+			err = errors.Join(err, v.QuoteAuthor(ctx, Author{fact.SessionID, v.savedAt(ctx, fact.Text, fact.SessionID)}, sessionID))
 		}
-		now, saved := time.Now().UnixMilli(), v.savedAt(ctx, fact.Text, fact.SessionID)
-		_, failed := v.db.ExecContext(ctx, `
-			INSERT OR IGNORE INTO account_readers SELECT ?2, account, ?3, local_only FROM account_readers WHERE session_id = ?1 AND first_at <= ?4;
-			INSERT INTO session_sources SELECT ?2, path, identity, ?3, ?3 FROM session_sources WHERE session_id = ?1 AND first_at <= ?4
-			ON CONFLICT DO UPDATE SET last_at = max(last_at, excluded.last_at)`, fact.SessionID, sessionID, now, saved)
-		err = errors.Join(err, failed, v.quoted(ctx, fact.SessionID, sessionID, min(saved, now), now))
 	}
 	return err
 }

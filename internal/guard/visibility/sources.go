@@ -104,10 +104,12 @@ func (w *View) hidesSession(ctx context.Context, sessionID string) (bool, error)
 
 // HidesFact reports a fact that was saved from a session which, by then, had seen what the reader may not see now.
 func (w *View) HidesFact(fact, sessionID string) bool {
-	if sessionID == "" || !w.Protects() || !w.HidesSession(sessionID) {
-		return false
-	}
-	return w.hidesAsOf(w.ctx, sessionID, w.visibility.savedAt(w.ctx, fact, sessionID))
+	return w.hidesWords(sessionID, func() int64 { return w.visibility.savedAt(w.ctx, fact, sessionID) })
+}
+
+// hidesWords asks when a session said something only where that matters.
+func (w *View) hidesWords(sessionID string, said func() int64) bool {
+	return sessionID != "" && w.Protects() && w.HidesSession(sessionID) && w.hidesAsOf(w.ctx, sessionID, said())
 }
 
 // hidesAsOf judges what a session had seen by a moment.

@@ -2,19 +2,29 @@ package timing
 
 import (
 	"cmp"
+	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
+
+	calendar "orion/internal/content/moment"
+	"orion/internal/content/note"
 )
+
+const numberWords = "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve"
+
+// firstPlainHour is the first that is taken without am or pm. "Tomorrow at 3" may well be in the afternoon.
+const firstPlainHour = 7
 
 var (
 	spanPart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:and |, ?)?(\d{1,4}(?:\.\d+)? ?|half an? |an? )(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?)(?: |$|(\d|,))`)
+		return regexp.MustCompile(`^(?:and |, ?)?(\d{1,4}(?:\.\d+)? ?|half an? |(?:an?|` + numberWords + `) )(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|w|weeks?|months?)(?: |$|(\d|,))`)
 	})
 	timeOfDay = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:(today|tomorrow|\d{4}-\d\d-\d\d)[ t])?(?:at )?(\d\d?:\d\d ?(?:[ap]m)?|\d\d? ?[ap]m)(?: (today|tomorrow))?$`)
+		return regexp.MustCompile(`^(?:(.+?),? |(\d{4}-\d\d-\d\d)t)??(at )?(\d\d?(?::\d\d){0,2} ?(?:[ap]m)?|noon)(?: (\pL\D*))?$`)
 	})
 )
 
@@ -24,31 +34,50 @@ func Pinned(text, zone string, now time.Time) string {
 	if location, err := time.LoadLocation(zone); zone != "" && err == nil {
 		now = now.In(location)
 	}
-	words := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(strings.Join(strings.Fields(text), " ")), "@"), "at ")
-	if span, found := strings.CutPrefix(words, "in "); found {
-		if moment, ok := after(now, span); ok {
+	words := strings.TrimPrefix(strings.ToLower(strings.Join(strings.Fields(text), " ")), "@")
+	if strings.HasPrefix(text, "@at ") && new(Timing{zone: time.UTC}).read(strings.Fields(text)) == nil {
+		return text
+	}
+	span, isSpan := strings.CutSuffix(words, " from now")
+	if moment, ok := after(now, strings.TrimPrefix(span, "in ")); ok && (isSpan || strings.HasPrefix(span, "in ")) {
+		return "@at " + moment.Format(time.RFC3339)
+	}
+	words = strings.TrimPrefix(words, "at ")
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00"} {
+		if moment, err := time.Parse(layout, strings.ToUpper(strings.Replace(words, " ", "T", 1))); err == nil {
 			return "@at " + moment.Format(time.RFC3339)
 		}
 	}
+	return cmp.Or(onTheClock(words, now), text)
+}
+
+// onTheClock reads a time of day, with its day before or after it. With none, it is the next such time.
+func onTheClock(words string, now time.Time) string {
 	parts := timeOfDay().FindStringSubmatch(words)
-	if parts == nil || strings.HasPrefix(text, "@at 2") && strings.Contains(parts[1], "-") {
-		return text
+	if parts == nil || parts[1]+parts[2] != "" && parts[5] != "" {
+		return ""
 	}
-	for _, layout := range []string{"15:04", "3:04pm", "3pm"} {
-		clock, err := time.Parse(layout, strings.ReplaceAll(parts[2], " ", ""))
+	said, written := parts[1]+parts[2]+parts[5], strings.Replace(strings.ReplaceAll(parts[4], " ", ""), "noon", "12pm", 1)
+	if hour, err := strconv.Atoi(written); err == nil && hour >= firstPlainHour && said != "" && parts[3] != "" {
+		written += ":00"
+	}
+	for _, layout := range []string{"15:04", "15:04:05", "3:04pm", "3pm"} {
+		clock, err := time.Parse(layout, written)
 		if err != nil {
 			continue
 		}
-		date := cmp.Or(parts[1], parts[3])
-		if date == "tomorrow" || date == "" && clock.Format("15:04") <= now.Format("15:04") {
-			now = now.AddDate(0, 0, 1)
+		if said == "" && clock.Format("15:04") <= now.Format("15:04") {
+			said = "tomorrow"
+		} else if said == "tonight" && clock.Hour() < 12 {
+			return ""
 		}
-		if !strings.Contains(date, "-") {
-			date = now.Format(time.DateOnly)
+		date, err := note.RelativeDate(cmp.Or(said, "today"), now)
+		if err != nil {
+			return ""
 		}
-		return "@at " + date + clock.Format(" 15:04")
+		return "@at " + date + " " + strings.TrimSuffix(clock.Format(time.TimeOnly), ":00")
 	}
-	return text
+	return ""
 }
 
 func after(moment time.Time, span string) (_ time.Time, ok bool) {
@@ -57,20 +86,31 @@ func after(moment time.Time, span string) (_ time.Time, ok bool) {
 		if parts == nil {
 			return moment, false
 		}
-		count, err := strconv.ParseFloat(strings.TrimSpace(parts[1]), 64)
-		if strings.HasPrefix(parts[1], "half") {
-			count = 0.5
-		} else if err != nil {
-			count = 1
-		}
+		count := countOf(strings.TrimSpace(parts[1]))
 		unit := map[byte]time.Duration{'s': time.Second, 'm': time.Minute, 'h': time.Hour, 'd': day, 'w': 7 * day}[parts[2][0]]
+		switch length := time.Duration(count * float64(unit)); {
+		case strings.HasPrefix(parts[2], "month"):
+			if moment, _ = calendar.Add(moment, int(count), "month"); count != math.Trunc(count) {
+				return moment, false
+			}
 		// Whole days keep the time on the clock, across a change of summer time.
-		if length := time.Duration(count * float64(unit)); unit >= day {
+		case unit >= day:
 			moment = moment.AddDate(0, 0, int(length/day)).Add(length % day)
-		} else {
+		default:
 			moment = moment.Add(length)
 		}
 		span, ok = span[len(parts[0])-len(parts[3]):], true
 	}
 	return moment, ok
+}
+
+func countOf(word string) float64 {
+	if count, err := strconv.ParseFloat(word, 64); err == nil {
+		return count
+	} else if count := slices.Index(strings.Split(numberWords, "|"), word); count >= 0 {
+		return float64(count)
+	} else if strings.HasPrefix(word, "half") {
+		return 0.5
+	}
+	return 1
 }

@@ -36,7 +36,7 @@ func Parse(expression, zone string) (Timing, error) {
 		}
 	}
 	if err := t.read(strings.Fields(expression)); err != nil {
-		return t, fault.New(fault.Invalid, `%q is not a schedule: %w. Write "0 7 * * mon-fri", "@every 30m" or "@at 2027-01-05 09:00"`, expression, err)
+		return t, fault.New(fault.Invalid, `%q is not a schedule: %w. Write "in 20 minutes", "friday at 3pm", "2027-01-05 09:00", "@every 30m" or "0 7 * * mon-fri"`, expression, err)
 	}
 	return t, nil
 }
@@ -55,6 +55,8 @@ func (t *Timing) read(words []string) (err error) {
 		return t.readMoment(strings.Join(words[1:], "T"))
 	case strings.Contains(first, "tz="):
 		return fmt.Errorf("give the time zone by itself")
+	case !strings.ContainsAny(words[0][:1], "@*?0123456789") || len(words) < 3 && words[0][0] != '@':
+		return fmt.Errorf("it names no one day and time")
 	default:
 		t.everyHour = first == "hourly" || (len(words) > 1 && words[1] == "*")
 	}

@@ -1,0 +1,81 @@
+package e2e
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"orion/internal/testkit/modelserver"
+	"orion/internal/testkit/rig"
+)
+
+func jobNames(o *rig.Orion) (names []string) {
+	for _, job := range rig.JSON[[]struct{ Name string }](o, "cron", "list") {
+		names = append(names, job.Name)
+	}
+	return names
+}
+
+func TestAReminderTakesPlainTimesAndAsksOnlyToNag(t *testing.T) {
+	t.Parallel()
+	o, model := withModel(t)
+	for when, heard := range map[string]string{
+		"20 minutes": "^Done", "tomorrow at 9": `Next: .* 09:00`, "2099-01-05T09:00:00": "5 Jan 2099 09:00", "*/15 * * * *": "^Done",
+		"tomorrow at 3": `names no one day and time.*"friday at 3pm"`, "@every 1s": "approv", "0,20,40,50 * * * *": "approv",
+	} {
+		assert.Regexp(t, heard, orionToolSays(o, model, "remind", modelserver.Args{"text": "Tea", "when": when}), when)
+	}
+	assert.Len(t, jobNames(o), 4)
+}
+
+func TestAChatTakesBackItsOwnReminderAndNoOther(t *testing.T) {
+	t.Parallel()
+	o, model := withModel(t)
+	o.Run("cron", "add", "mine", "--reminder", "--schedule", "@daily", "--prompt", "Pills")
+	orionToolSays(o, model, "remind", modelserver.Args{"text": "Tea", "when": "in 2 hours"})
+	chat, tea := latestSession(o), jobNames(o)[0]
+	remove := func(name string, flags ...string) {
+		model.Queue(modelserver.Use("schedule", modelserver.Args{"action": "remove", "name": name}), modelserver.Say("Fine."))
+		o.Try(append([]string{"run", "Remove it."}, flags...)...)
+	}
+	remove(tea)
+	remove("mine", "--session", chat)
+	assert.Equal(t, []string{tea, "mine"}, jobNames(o))
+	remove(tea, "--session", chat)
+	assert.Equal(t, []string{"mine"}, jobNames(o))
+}
+
+func TestAJobIsAsPrivateAsTheChatThatWroteIt(t *testing.T) {
+	t.Parallel()
+	o, model := withModel(t)
+	o.Write("Diary/a.md", diaryLine+"\n")
+	o.Run("config", "set", "cron_default_model", modelserver.Anthropic.Model())
+	model.Queue(modelserver.Use("remind", modelserver.Args{"text": "Buy pears", "when": "in 2 hours"}), modelserver.Use("read", modelserver.Args{"path": "Diary/a.md"}),
+		modelserver.Use("remind", modelserver.Args{"text": "Quince again", "when": "in 2 hours"}),
+		modelserver.Use("schedule", modelserver.Args{"action": "add", "name": "jam", "schedule": "@daily", "prompt": "Find a recipe for Quince"}), modelserver.Say("Done."))
+	o.Run("run", "--mode", "bypassPermissions", "Plan it.")
+	names := jobNames(o)
+	require.Len(t, names, 3)
+	o.Run("cron", "run", names[1])
+	list := modelserver.Args{"action": "list"}
+	require.Contains(t, orionToolSays(o, model, "schedule", list), "Quince again")
+	lister := latestSession(o)
+
+	o.Run("private", "add", "Diary")
+	model.Forget()
+	assert.Contains(t, orionToolSays(o, model, "schedule", list), "Buy pears", "it was written before the note was read")
+	goOn(o, model, lister)
+	o.Run("cron", "add", "jam", "--replace", "--schedule", "@weekly", "--prompt", "Find a recipe for Quince")
+	assert.Contains(t, o.Try("cron", "run", "jam").Stderr, "Reword the prompt")
+	requireNeverSent(t, model, "Quince")
+
+	o.Run("routines", "on", "brief")
+	brief := o.Run("routines", "run", "brief").Stdout
+	assert.Contains(t, brief, "Scheduled work: a reminder")
+	assert.NotContains(t, brief, "Quince", "models read it in the daily note")
+
+	o.Run("cron", "add", "jam", "--replace", "--schedule", "@weekly", "--prompt", "Find a recipe for Quince jam")
+	model.Queue(modelserver.Say("Found."))
+	assert.Contains(t, o.Run("cron", "run", "jam").Stdout, "Found.")
+}

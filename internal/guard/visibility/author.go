@@ -1,0 +1,36 @@
+package visibility
+
+import (
+	"context"
+	"errors"
+	"time"
+)
+
+// Author is the session whose model wrote a text that Orion keeps. The text is as private as all that
+// the session had seen by then. The zero value is the user.
+type Author struct {
+	SessionID string
+	// At is in Unix milliseconds.
+	At int64
+}
+
+// AuthorNow is a session as it stands.
+func AuthorNow(sessionID string) Author { return Author{sessionID, time.Now().UnixMilli()} }
+
+// HidesAuthor reports one who had seen what the reader may not see now.
+func (w *View) HidesAuthor(author Author) bool {
+	return w.hidesWords(author.SessionID, func() int64 { return author.At })
+}
+
+// QuoteAuthor is Quote for a text that holds nothing of what its session saw later.
+func (v *Visibility) QuoteAuthor(ctx context.Context, author Author, toID string) error {
+	if author.SessionID == "" || author.SessionID == toID {
+		return nil
+	}
+	now := time.Now().UnixMilli()
+	_, err := v.db.ExecContext(ctx, `
+		INSERT OR IGNORE INTO account_readers SELECT ?2, account, ?3, local_only FROM account_readers WHERE session_id = ?1 AND first_at <= ?4;
+		INSERT INTO session_sources SELECT ?2, path, identity, ?3, ?3 FROM session_sources WHERE session_id = ?1 AND first_at <= ?4
+		ON CONFLICT DO UPDATE SET last_at = max(last_at, excluded.last_at)`, author.SessionID, toID, now, author.At)
+	return errors.Join(err, v.quoted(ctx, author.SessionID, toID, min(author.At, now), now))
+}
