@@ -242,6 +242,8 @@ func TestNoArgumentIsPassedOverThatAsksForSomething(t *testing.T) {
 		{tool: "edit", arguments: `{"path":"a.md","oldText":"one","newText":"two","append":true}`, heard: "!edit has no argument append"},
 		{tool: "edit", arguments: `{"path":"a.md","edits":[{"oldText":"one","newText":"two","dry_run":true}]}`, heard: "!edit has no argument dry_run"},
 		{tool: "write", arguments: `{"path":"a.md","content":"two","overwrite":false}`, heard: "!a.md is already there", file: "a.md", content: "one\n"},
+		{tool: "write", arguments: `{"path":"a.md","content":"two","overwrite_existing":false}`, heard: "!a.md is already there"},
+		{tool: "write", arguments: `{"path":"a.md","content":"two","force":false}`, heard: "!a.md is already there"},
 		{tool: "write", arguments: `{"path":"b.md","content":"new","overwrite":false}`, heard: "^Created", file: "b.md", content: "new"},
 		{tool: "write", arguments: `{"path":"b.md","content":"newer","overwrite":"true"}`, heard: "^Replaced", file: "b.md", content: "newer"},
 		{tool: "write", arguments: `{"path":"b.docx","content":"# New","overwrite":false}`, heard: "^Created"},

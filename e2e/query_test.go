@@ -81,12 +81,15 @@ func TestATypedDataviewQueryIsToldOfItsSlips(t *testing.T) {
 	o := rig.New(t)
 	o.Write("Dune.md", "---\nrating: 9\nFirst Read: 2020-01-01\ngenres: [sf]\n---\nshelf:: top\n\n- [ ] Lend it [to:: Ana]\n")
 	for text, slips := range map[string][]string{
-		"TABLE raiting, Rating, shelf, first-read SORT raiting":                  {"raiting", "Rating"},
-		"TABLE round(rating), map(genres, (g) => g), file.name, row.rating":      nil,
-		"TABLE genre, key, length(rows) FLATTEN genres AS g GROUP BY g AS genre": nil,
-		"LIST WHERE date(today) > date(first-read) + dur(2 days)":                nil,
-		"TASK WHERE !completed AND to AND shelf AND !finished":                   {"finished"},
-		"LIST FROM #none WHERE rating":                                           nil,
+		"TABLE raiting, Rating, shelf, first-read SORT raiting":                                   {"raiting", "Rating"},
+		"TABLE round(rating), map(genres, (g) => g), file.name, row.rating":                       nil,
+		"TABLE genre, key, length(rows) FLATTEN genres AS g GROUP BY g AS genre":                  nil,
+		"LIST WHERE date(today) > date(first-read) + dur(2 days)":                                 nil,
+		"TASK WHERE !completed AND to AND shelf AND !finished":                                    {"finished"},
+		"LIST FLATTEN tgas WHERE tgas GROUP BY stauts":                                            {"tgas", "stauts"},
+		"TABLE rows.rating, rows.pages, rows.file.link WHERE file.tag OR file.day GROUP BY shelf": {"pages", "file.tag"},
+		"TASK WHERE !parent AND !due":                                                             nil,
+		"LIST FROM #none WHERE rating":                                                            nil,
 	} {
 		var told []string
 		for _, notice := range rig.JSON[struct{ Notices []string }](o, "query", "--dataview", text).Notices {

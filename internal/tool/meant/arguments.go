@@ -187,6 +187,8 @@ func otherNames(name string) string {
 		return "prompt"
 	case "agent":
 		return "subagenttype"
+	case "overwrite":
+		return "overwriteexisting allowoverwrite replace replaceexisting force"
 	case "due":
 		return "duedate"
 	}

@@ -55,6 +55,7 @@ func (p *parser) postfixed() *query.Node {
 			if name == "" {
 				p.Expected("a name")
 			}
+			p.noteMember(node, name)
 			node = p.Node(query.Index, at, "", node, p.Literal(at, name))
 		case p.Take("["):
 			node = p.Node(query.Index, at, "", node, p.expression())

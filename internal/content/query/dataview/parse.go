@@ -150,7 +150,10 @@ func (p *parser) field() field {
 
 func (p *parser) madeField() field {
 	f := p.field()
-	p.query.made = append(p.query.made, f.name)
+	// Without AS, a field is named after itself, and so would excuse a slip.
+	if f.value.Kind != query.Variable || f.value.Name != f.name {
+		p.query.made = append(p.query.made, f.name)
+	}
 	return f
 }
 
