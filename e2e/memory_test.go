@@ -126,6 +126,14 @@ func TestACorrectionReachesTheOldFactInEveryFile(t *testing.T) {
 	assert.Contains(t, orionToolSays(o, server, "remember", modelserver.Args{"text": "The user lives in Bern."}), "`replaces`:\n- Lives in Rome.")
 }
 
+func TestTheUserMayNameAFactByKeywords(t *testing.T) {
+	t.Parallel()
+	o := rig.New(t)
+	o.Run("memory", "add", "The user's dentist closes on Fridays.")
+	o.Run("memory", "forget", "my dentist friday")
+	assert.Empty(t, rememberedTexts(o))
+}
+
 func TestTheUserHearsOfAFactThatWasCorrectedWhileItWasPrivate(t *testing.T) {
 	t.Parallel()
 	o, model := withModel(t)

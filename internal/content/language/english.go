@@ -58,13 +58,3 @@ func Terms(text string) []string {
 	}
 	return terms
 }
-
-// IsSentence tells a statement from a list of keywords, by words such as "is" and "not".
-func IsSentence(text string) bool {
-	for w := range Words(text) {
-		if stopIn(w.Text).Has(English) {
-			return true
-		}
-	}
-	return false
-}

@@ -82,7 +82,7 @@ func (c Change) Prepare(scope *tool.Scope, hidden func(path string) bool) (tool.
 	}
 	var planned Outcome
 	if c.Replaces != "" {
-		if planned.Removed, err = c.replaced(known); err != nil {
+		if planned.Removed, err = c.replaced(known, scope.ByUser); err != nil {
 			return tool.Action{}, err
 		}
 		// The user can mean one copy alone. Any other correction must leave none behind to contradict it.
@@ -90,9 +90,11 @@ func (c Change) Prepare(scope *tool.Scope, hidden func(path string) bool) (tool.
 			planned.copies = slices.DeleteFunc(slices.Clone(known), func(f Fact) bool { return f == *planned.Removed || !Same(f.Text, planned.Removed.Text) })
 		}
 		// A model's topic does not take a corrected fact out of the prompt. To move one, it gives the same text.
-		if c.File == "" || !scope.ByUser && inPrompt(planned.Removed.Path) && !inPrompt(c.File) && !Same(c.Text, planned.Removed.Text) {
-			c.File = planned.Removed.Path
+		removed := planned.allRemoved()
+		if i := slices.IndexFunc(removed, func(f Fact) bool { return inPrompt(f.Path) }); i >= 0 && !scope.ByUser && !inPrompt(c.File) && !Same(c.Text, removed[i].Text) {
+			c.File = removed[i].Path
 		}
+		c.File = cmp.Or(c.File, planned.Removed.Path)
 	}
 	if c.Text != "" {
 		planned.Saved = &Fact{Path: cmp.Or(c.File, MainFile), Text: c.Text, Date: time.Now().Format(time.DateOnly), SessionID: scope.SessionID}
@@ -119,14 +121,14 @@ func (c Change) Prepare(scope *tool.Scope, hidden func(path string) bool) (tool.
 	return action, nil
 }
 
-func (c Change) replaced(known []Fact) (*Fact, error) {
+func (c Change) replaced(known []Fact, byUser bool) (*Fact, error) {
 	if c.SeenIn != "" {
 		if i := slices.IndexFunc(known, func(f Fact) bool { return f.Path == c.SeenIn && factfile.OneLine(f.Text) == c.Replaces }); i >= 0 {
 			return &known[i], nil
 		}
 		return nil, fault.New(fault.Conflict, "that fact has changed since it was shown, so nothing was done")
 	}
-	found, err := find(known, c.Replaces)
+	found, err := find(known, c.Replaces, byUser)
 	// Of a fact that stands under several topics, the one under the topic named is meant.
 	if i := slices.IndexFunc(known, func(f Fact) bool { return err == nil && f.Path == c.File && Same(f.Text, found.Text) }); i >= 0 {
 		return &known[i], nil

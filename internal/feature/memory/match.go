@@ -9,7 +9,6 @@ import (
 
 	"orion/internal/base/fault"
 	"orion/internal/content/factfile"
-	"orion/internal/content/language"
 	"orion/internal/content/searchindex"
 )
 
@@ -21,27 +20,22 @@ func plain(text string) string {
 	return strings.TrimRight(strings.ToLower(norm.NFC.String(factfile.OneLine(text))), ". ")
 }
 
-// Same reports whether two texts are one fact.
-func Same(a, b string) bool { return gist(a) == gist(b) }
-
-// gist also drops the opening that a model words anew each time.
-func gist(text string) string {
-	text = strings.TrimPrefix(plain(text), "the ")
-	for _, opening := range []string{"user ", "user's ", "user’s "} {
-		text = strings.TrimPrefix(text, opening)
-	}
-	return text
+// Same reports whether two texts are one fact. A model begins one with "The user" or with "User".
+func Same(a, b string) bool {
+	opening := strings.NewReplacer("the user", "user")
+	return opening.Replace(plain(a)) == opening.Replace(plain(b))
 }
 
-// unpunctuated has a space on each side of each word.
-func unpunctuated(text string) string {
-	return " " + strings.Join(strings.FieldsFunc(plain(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) }), " ") + " "
+// wording is a text without its punctuation and articles, with a space on each side of each word.
+func wording(text string) string {
+	words := strings.FieldsFunc(plain(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsPunct(r) })
+	words = slices.DeleteFunc(words, func(word string) bool { return word == "the" || word == "s" })
+	return " " + strings.Join(words, " ") + " "
 }
 
-// find picks the one fact that is meant: the one with that text, else the one
-// that contains it, else the one with all its keywords. It never guesses between two.
-// A sentence is no list of keywords: a fact with a word more may be about a sister, or say the opposite.
-func find(facts []Fact, wanted string) (*Fact, error) {
+// find picks the one fact that is meant: the one with that text, else the one that contains it. It never guesses between two.
+// A person may also give keywords. A model quotes, and a fact with one word more may be about a sister, or say the opposite.
+func find(facts []Fact, wanted string, byUser bool) (*Fact, error) {
 	if text := factfile.ParseLine(wanted).Text; plain(text) != "" {
 		wanted = text // it may have been copied with its dash and date
 	}
@@ -50,11 +44,9 @@ func find(facts []Fact, wanted string) (*Fact, error) {
 		func(text string) bool { return Same(text, wanted) },
 		func(text string) bool { return shared(terms, text) > 0 && strings.Contains(plain(text), plain(wanted)) },
 		func(text string) bool {
-			return len(terms) > 0 && strings.Contains(unpunctuated(text), unpunctuated(wanted))
+			return shared(terms, text) > 0 && strings.Contains(wording(text), wording(wanted))
 		},
-		func(text string) bool {
-			return !language.IsSentence(wanted) && len(terms) > 0 && shared(terms, text) == len(terms)
-		},
+		func(text string) bool { return byUser && len(terms) > 0 && shared(terms, text) == len(terms) },
 	} {
 		found := filter(facts, fits)
 		if len(found) == 0 {

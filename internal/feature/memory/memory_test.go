@@ -41,9 +41,9 @@ func TestAChangeTouchesOnlyItsLine(t *testing.T) {
 	const mine = "\ufeff---\r\nkind: mine\r\n---\r\n# Mine\r\n* Lives in Oslo (2020-01-02, session old)\r\n\r\nHas a cat"
 	source := " (" + time.Now().Format(time.DateOnly) + ", session s-1)\r\n"
 	for change, want := range map[Change]string{
-		{Text: "Likes\ntea"}:                                mine + "\r\n- Likes tea" + source,
-		{Text: "has a cat."}:                                mine,
-		{Text: "Lives in Rome", Replaces: "lived oslo"}:     strings.Replace(mine, "* Lives in Oslo (2020-01-02, session old)\r\n", "- Lives in Rome"+source, 1),
+		{Text: "Likes\ntea"}: mine + "\r\n- Likes tea" + source,
+		{Text: "has a cat."}: mine,
+		{Text: "Lives in Rome", Replaces: "lives in oslo"}:  strings.Replace(mine, "* Lives in Oslo (2020-01-02, session old)\r\n", "- Lives in Rome"+source, 1),
 		{Replaces: "- Lives in Oslo (2020-01-02)"}:          strings.Replace(mine, "* Lives in Oslo (2020-01-02, session old)\r\n", "", 1),
 		{Text: "A dog", Replaces: "cat", File: ProfileFile}: strings.TrimSuffix(mine, "Has a cat"),
 	} {
@@ -89,31 +89,35 @@ func TestAnUnclearChangeIsRefused(t *testing.T) {
 }
 
 func TestASentenceMatchesNoFactThatSaysSomethingElse(t *testing.T) {
-	const facts = "- The user's sister lives in Lisbon.\n- The user is not vegetarian.\n- The user is a keen cyclist.\n"
+	const facts = "- The user's sister lives in Lisbon.\n- The user is not vegetarian.\n- The user is a keen cyclist.\n- The user never drinks coffee.\n"
 	root := withMemory(t, facts)
-	for _, quoted := range []string{"The user lives in Lisbon.", "The user is vegetarian", "The user is not a keen cyclist"} {
+	for _, quoted := range []string{"The user lives in Lisbon.", "The user is vegetarian", "The user is not a keen cyclist", "User drinks coffee"} {
 		_, err := apply(t, root, Change{Replaces: quoted})
 		assert.ErrorContains(t, err, "the nearest are", quoted)
 	}
 	content, _ := vault.ReadFile(root, MainFile)
 	assert.Equal(t, facts, string(content))
-	said, err := apply(t, root, Change{Replaces: "Lisbon sister"})
+	said, err := apply(t, root, Change{Replaces: "“User’s sister lives in Lisbon”"})
 	require.NoError(t, err)
 	assert.Equal(t, "Forgot: The user's sister lives in Lisbon.", said)
 }
 
 func TestACorrectionLeavesNoRewordedCopyUnnamed(t *testing.T) {
 	root := withMemory(t, "- User lives in Lisbon\n- Home is in Lisbon\n- Has a cat\n")
+	require.NoError(t, vault.WriteFile(root, TopicFile("ana"), []byte("- Lives in Lisbon\n")))
 	require.NoError(t, vault.WriteFile(root, ProfileFile, []byte("- The user lives in Lisbon.\n")))
 	said, err := apply(t, root, Change{Text: "The user lives in Porto.", Replaces: "The user lives in Lisbon.", File: ProfileFile})
 	require.NoError(t, err)
-	assert.True(t, strings.HasSuffix(said, "`replaces`:\n- Home is in Lisbon"), said)
+	assert.True(t, strings.HasSuffix(said, "`replaces`:\n- Home is in Lisbon\n- Lives in Lisbon"), said)
+	ana, _ := vault.ReadFile(root, TopicFile("ana"))
+	assert.Equal(t, "- Lives in Lisbon\n", string(ana), "that is someone else")
 	content, _ := vault.ReadFile(root, MainFile)
 	assert.Equal(t, "- Home is in Lisbon\n- Has a cat\n", string(content))
 }
 
 func TestACorrectedFactStaysInThePrompt(t *testing.T) {
 	root := withMemory(t, "- Allergic to peanuts.\n")
+	require.NoError(t, vault.WriteFile(root, TopicFile("health"), []byte("- Allergic to peanuts.\n")))
 	_, err := apply(t, root, Change{Text: "Allergic to peanuts and sesame.", Replaces: "Allergic to peanuts", File: TopicFile("health")})
 	require.NoError(t, err)
 	section, _, _ := Prompt(root, noneHidden)
