@@ -165,6 +165,9 @@ func classify(status int, failure gjson.Result) *Error {
 // withoutEcho keeps only the verdicts and places of a list of Pydantic's errors, as Mistral and vLLM give.
 // Each also quotes its input, and a note may speak of a policy or a context window.
 func withoutEcho(message string) string {
+	if !mentions(message, `"input":`, `'input':`) {
+		return message
+	}
 	verdicts := regexp.MustCompile(`["'](?:msg|loc)["']: ?(?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[(\[][^)\]]*)`).FindAllString(message, -1)
 	return cmp.Or(strings.Join(verdicts, " "), message)
 }
