@@ -58,6 +58,8 @@ func TestAJobIsAsPrivateAsTheChatThatWroteIt(t *testing.T) {
 	names := jobNames(o)
 	require.Len(t, names, 3)
 	o.Run("cron", "run", names[1])
+	model.Queue(modelserver.Say("Boil it."))
+	o.Run("cron", "run", "jam")
 	list := modelserver.Args{"action": "list"}
 	require.Contains(t, orionToolSays(o, model, "schedule", list), "Quince again")
 	lister := latestSession(o)
@@ -72,10 +74,40 @@ func TestAJobIsAsPrivateAsTheChatThatWroteIt(t *testing.T) {
 
 	o.Run("routines", "on", "brief")
 	brief := o.Run("routines", "run", "brief").Stdout
-	assert.Contains(t, brief, "Scheduled work: a reminder")
-	assert.NotContains(t, brief, "Quince", "models read it in the daily note")
+	assert.Regexp(t, `Private work: a result\n- 1 reminder`, brief)
+	assert.NotRegexp(t, "Quince|jam", brief, "models read it in the daily note")
 
 	o.Run("cron", "add", "jam", "--replace", "--schedule", "@weekly", "--prompt", "Find a recipe for Quince jam")
 	model.Queue(modelserver.Say("Found."))
 	assert.Contains(t, o.Run("cron", "run", "jam").Stdout, "Found.")
+}
+
+func TestAReminderStaysPrivateByEveryRoad(t *testing.T) {
+	read, remind := modelserver.Use("read", modelserver.Args{"path": "Diary/a.md"}), modelserver.Use("remind", modelserver.Args{"text": "Quince jam", "when": "in 2 hours"})
+	for name, story := range map[string]func(*rig.Orion, *modelserver.Server){
+		"by a local model": func(o *rig.Orion, model *modelserver.Server) {
+			chatOf(o, model, "Go", read, remind, modelserver.Say("Set."))
+			o.Run("private", "add", "Diary", "--local-only")
+			o.Env["ORION_MODEL"] = "ollama/scripted"
+		},
+		"after its chat is deleted and its note moved": func(o *rig.Orion, model *modelserver.Server) {
+			o.Run("sessions", "delete", chatOf(o, model, "Go", read, remind, modelserver.Say("Set.")))
+			renameInVault(o, "Diary/a.md", "Safe/b.md")
+			o.Run("private", "add", "Safe")
+		},
+		"from a fact, in a chat that is deleted": func(o *rig.Orion, model *modelserver.Server) {
+			chatOf(o, model, "Go", read, noteTool("remember", modelserver.Args{"text": "The quince jam failed."}), modelserver.Say("Kept."))
+			o.Run("sessions", "delete", chatOf(o, model, "Remind me of that", remind, modelserver.Say("Set.")))
+			o.Run("private", "add", "Diary")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			o, model := withModel(t)
+			o.Write("Diary/a.md", diaryLine+"\n")
+			story(o, model)
+			require.Len(t, jobNames(o), 1)
+			assert.Regexp(t, `^It is now [^\n]*$`, orionToolSays(o, model, "schedule", modelserver.Args{"action": "list"}))
+		})
+	}
 }

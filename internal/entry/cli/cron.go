@@ -155,13 +155,13 @@ func (c *console) cronNextCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "next EXPR", Short: "List a schedule's next times", Args: cobra.ExactArgs(1),
 		RunE: c.withApp(func(_ context.Context, _ *app.App, args []string) error {
-			when, err := timing.Parse(args[0], zone)
-			if err != nil {
-				return err
-			}
 			after, err := time.Parse(time.RFC3339, cmp.Or(from, time.Now().Format(time.RFC3339)))
 			if err != nil || count < 1 || count > maxUpcoming {
 				return fault.New(fault.Invalid, "--from takes a time such as 2027-01-05T09:00:00Z, and --count a number from 1 to %d", maxUpcoming)
+			}
+			when, err := timing.Parse(timing.Pinned(args[0], zone, after), zone)
+			if err != nil {
+				return err
 			}
 			times := []string{}
 			for _, due := range when.Upcoming(after, count) {

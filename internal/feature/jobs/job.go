@@ -89,9 +89,6 @@ type Job struct {
 	nextAt, retryAt, pausedNextAt int64
 }
 
-// HiddenFrom reports a job that was written in a chat which had seen what the reader may not see now.
-func (d Definition) HiddenFrom(reader *visibility.View) bool { return reader.HidesAuthor(d.author) }
-
 func (d Definition) timing() (timing.Timing, error) { return timing.Parse(d.Schedule, d.Zone) }
 
 // Local gives a moment in the job's zone, which says what "today" is for it.
@@ -145,6 +142,9 @@ func (d *Definition) normalise() error {
 		if _, err := engine.RouteModel(d.Model); err != nil {
 			return err
 		}
+	}
+	if _, err := timing.Parse(d.Schedule, ""); err != nil {
+		return fmt.Errorf(`%w. A job also takes "in 20 minutes" or "friday at 3pm"`, err)
 	}
 	_, err := d.timing()
 	return err

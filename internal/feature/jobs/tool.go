@@ -10,7 +10,6 @@ import (
 
 	"orion/internal/feature/jobs/timing"
 	"orion/internal/guard/gate"
-	"orion/internal/guard/visibility"
 	"orion/internal/tool"
 	"orion/internal/turn/chat"
 )
@@ -83,7 +82,10 @@ func (s *Service) addAction(ctx context.Context, scope *tool.Scope, job Definiti
 		preview += "\n" + choice.Recipients()
 	}
 	action := change(job.Name, preview, func(ctx context.Context) (Job, error) {
-		job.author = visibility.AuthorNow(scope.SessionID)
+		var err error
+		if job.author, err = s.core.View(ctx, scope).AuthorOf(job.Prompt); err != nil {
+			return Job{}, err
+		}
 		return s.Add(ctx, job, false)
 	})
 	if job.Kind == KindReminder && !job.nags(s.core.Now()) {
@@ -128,10 +130,11 @@ func (d Definition) Upcoming(now time.Time) string {
 
 func (s *Service) listForModel(ctx context.Context, scope *tool.Scope) (tool.Result, error) {
 	jobs, err := s.List(ctx)
-	view := s.core.View(ctx, scope)
+	// As with facts, a local model gets no more than a hosted one: it could pass the text on.
+	hosted := s.core.HostedView(ctx, scope.Vault)
 	lines := []string{"It is now " + s.core.Now().Format(timeLayout) + "."}
 	for _, job := range jobs {
-		if !job.HiddenFrom(view) {
+		if !hosted.HidesAuthor(job.author) {
 			err = errors.Join(err, s.core.Visibility.QuoteAuthor(ctx, job.author, scope.SessionID))
 			lines = append(lines, fmt.Sprintf("- %s (%s; %s): %.200s", job.Name, job.Schedule, job.Standing(), job.Prompt))
 		}

@@ -26,7 +26,7 @@ const origin chat.Origin = "job"
 
 const unattended = "You are running as a scheduled job, and nobody is watching. Do the work, and end with the result as the user should read it."
 
-var errPrivatePrompt = fault.New(fault.Stopped, "its prompt was written in a chat that had seen a note which is now kept from this model. Reword the prompt to make it your own, or remove the job")
+var errPrivatePrompt = fault.New(fault.Stopped, "its prompt was written in a chat that had seen a note which is now private. Reword the prompt to make it your own, or remove the job")
 
 func (s *Service) runPrompt(ctx context.Context, job Job, run *Run) error {
 	err := s.RunTurn(ctx, job.Definition, CronDefaultModel, run, nil)
@@ -56,7 +56,7 @@ func (s *Service) RunTurn(ctx context.Context, job Definition, modelSetting stri
 	outcome := s.core.Chat.Run(ctx, chat.Request{
 		SessionID: run.SessionID, Text: text, Model: choice.Model, Mode: gate.Default, Origin: origin, Background: true,
 		Adjust: func(ctx context.Context, plan *chat.Plan) error {
-			if job.HiddenFrom(s.core.View(ctx, plan.Scope)) {
+			if s.core.HostedView(ctx, plan.Scope.Vault).HidesAuthor(job.author) {
 				return errPrivatePrompt
 			}
 			if plan.Fallbacks = choice.Fallbacks; choice.Notice != "" {

@@ -126,7 +126,8 @@ func (p *pass) tasksSections(ctx context.Context) (string, error) {
 func (p *pass) inboxSections(ctx context.Context, done *briefed) (string, error) {
 	items, err := p.inbox.List(ctx, inbox.Filter{})
 	var overnight, dreamt, waiting []string
-	var approvals, proposals int
+	var approvals, proposals, reminders int
+	hosted := p.core.HostedView(ctx, p.book.Root)
 	for _, item := range slices.Backward(items) {
 		isNew := item.Seq > done.SeqBefore
 		switch done.Seq = max(done.Seq, item.Seq); {
@@ -136,11 +137,20 @@ func (p *pass) inboxSections(ctx context.Context, done *briefed) (string, error)
 			dreamt = append(dreamt, literal(item.Title))
 		case item.Kind == inbox.Proposal:
 			proposals++
+		// A reminder is named by its first words, which may come from a note that is made private later.
+		case item.Kind == inbox.Reminder && isNew:
+			reminders++
 		case item.Source != Brief && item.Source != "" && isNew:
-			if line := fmt.Sprintf("%s: a %s", p.sourceOf(ctx, item), item.Kind); !slices.Contains(overnight, line) {
+			if item.SessionID != "" && hosted.HidesSession(item.SessionID) {
+				item.Source = "Private work"
+			}
+			if line := fmt.Sprintf("%s: a %s", literal(item.Source), item.Kind); !slices.Contains(overnight, line) {
 				overnight = append(overnight, line)
 			}
 		}
+	}
+	if reminders > 0 {
+		overnight = append(overnight, fmt.Sprintf("%d reminder(s)", reminders))
 	}
 	if approvals > 0 {
 		waiting = append(waiting, fmt.Sprintf("%d approval(s)", approvals))
@@ -149,15 +159,6 @@ func (p *pass) inboxSections(ctx context.Context, done *briefed) (string, error)
 		waiting = append(waiting, fmt.Sprintf("%d proposal(s)", proposals))
 	}
 	return section("New to review", overnight) + section("From the dream", dreamt) + section("Waiting for you", waiting), err
-}
-
-// sourceOf leaves out a name that may tell of a private note: a reminder's is its first words.
-func (p *pass) sourceOf(ctx context.Context, item inbox.Item) string {
-	job, err := p.scheduler.Get(ctx, item.Source)
-	if err != nil && item.Kind == inbox.Reminder || job.HiddenFrom(p.core.HostedView(ctx, p.book.Root)) {
-		return "Scheduled work"
-	}
-	return literal(item.Source)
 }
 
 func hasBrief(n *note.Note) bool {

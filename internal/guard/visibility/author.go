@@ -14,8 +14,16 @@ type Author struct {
 	At int64
 }
 
-// AuthorNow is a session as it stands.
-func AuthorNow(sessionID string) Author { return Author{sessionID, time.Now().UnixMilli()} }
+// AuthorOf is the reader's session as it writes a text. The facts that the text tells become its sources
+// now, since the chat may be deleted before it would be read for them.
+func (w *View) AuthorOf(text string) (Author, error) {
+	words := lexicon{}.words(text)
+	err := w.visibility.QuoteFacts(w.ctx, w.reader.SessionID, FactsOf(w.reader.Vault), func(fact string) bool {
+		_, enough := sharedWords(wordsOf(fact), words)
+		return enough
+	})
+	return Author{w.reader.SessionID, time.Now().UnixMilli()}, err
+}
 
 // HidesAuthor reports one who had seen what the reader may not see now.
 func (w *View) HidesAuthor(author Author) bool {

@@ -126,7 +126,7 @@ func (w *View) hidesAsOf(ctx context.Context, sessionID string, until int64) boo
 
 func (w *View) hidesSources(ctx context.Context, sessionID string, until int64) (bool, error) {
 	sources, err := w.visibility.sourcesOf(ctx, sessionID, 0)
-	untraced := false
+	untraced := map[string]bool{}
 	for _, s := range sources {
 		if s.first > until {
 			break
@@ -134,12 +134,14 @@ func (w *View) hidesSources(ctx context.Context, sessionID string, until int64) 
 		if w.barsSource(ctx, s) {
 			return true, err
 		}
-		untraced = untraced || w.Protects() && !s.traced()
+		if w.Protects() && !s.traced() {
+			untraced[s.identity] = true
+		}
 	}
-	if err != nil || !untraced {
+	if err != nil || len(untraced) == 0 {
 		return false, err
 	}
-	return w.transcriptQuotes(ctx, sessionID)
+	return w.transcriptQuotes(ctx, sessionID, untraced)
 }
 
 // bars is Hides for a file that was asked for by name, which answers an ask rule.

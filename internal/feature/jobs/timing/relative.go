@@ -38,27 +38,27 @@ func Pinned(text, zone string, now time.Time) string {
 	if strings.HasPrefix(text, "@at ") && new(Timing{zone: time.UTC}).read(strings.Fields(text)) == nil {
 		return text
 	}
+	words, at := strings.CutPrefix(words, "at ")
 	span, isSpan := strings.CutSuffix(words, " from now")
 	if moment, ok := after(now, strings.TrimPrefix(span, "in ")); ok && (isSpan || strings.HasPrefix(span, "in ")) {
 		return "@at " + moment.Format(time.RFC3339)
 	}
-	words = strings.TrimPrefix(words, "at ")
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04Z07:00"} {
 		if moment, err := time.Parse(layout, strings.ToUpper(strings.Replace(words, " ", "T", 1))); err == nil {
 			return "@at " + moment.Format(time.RFC3339)
 		}
 	}
-	return cmp.Or(onTheClock(words, now), text)
+	return cmp.Or(onTheClock(words, at, now), text)
 }
 
 // onTheClock reads a time of day, with its day before or after it. With none, it is the next such time.
-func onTheClock(words string, now time.Time) string {
+func onTheClock(words string, at bool, now time.Time) string {
 	parts := timeOfDay().FindStringSubmatch(words)
 	if parts == nil || parts[1]+parts[2] != "" && parts[5] != "" {
 		return ""
 	}
 	said, written := parts[1]+parts[2]+parts[5], strings.Replace(strings.ReplaceAll(parts[4], " ", ""), "noon", "12pm", 1)
-	if hour, err := strconv.Atoi(written); err == nil && hour >= firstPlainHour && said != "" && parts[3] != "" {
+	if hour, err := strconv.Atoi(written); err == nil && hour >= firstPlainHour && said != "" && (at || parts[3] != "") {
 		written += ":00"
 	}
 	for _, layout := range []string{"15:04", "15:04:05", "3:04pm", "3pm"} {
@@ -66,10 +66,17 @@ func onTheClock(words string, now time.Time) string {
 		if err != nil {
 			continue
 		}
-		if said == "" && clock.Format("15:04") <= now.Format("15:04") {
+		_, notWeekday := note.RelativeDate("this "+said, now)
+		switch passed := clock.Format("15:04") <= now.Format("15:04"); {
+		case said == "" && passed:
 			said = "tomorrow"
-		} else if said == "tonight" && clock.Hour() < 12 {
-			return ""
+		case notWeekday == nil && !passed:
+			said = "this " + said
+		case said != "tonight" || clock.Hour() > 12:
+		case clock.Hour() < firstPlainHour || clock.Hour() == 12 || strings.HasSuffix(written, "m"):
+			return "" // it may be after midnight
+		default:
+			clock = clock.Add(12 * time.Hour)
 		}
 		date, err := note.RelativeDate(cmp.Or(said, "today"), now)
 		if err != nil {

@@ -36,7 +36,7 @@ func Parse(expression, zone string) (Timing, error) {
 		}
 	}
 	if err := t.read(strings.Fields(expression)); err != nil {
-		return t, fault.New(fault.Invalid, `%q is not a schedule: %w. Write "in 20 minutes", "friday at 3pm", "2027-01-05 09:00", "@every 30m" or "0 7 * * mon-fri"`, expression, err)
+		return t, fault.New(fault.Invalid, `%q is not a schedule: %w. Write "0 7 * * mon-fri", "@every 30m" or "@at 2027-01-05 09:00"`, expression, err)
 	}
 	return t, nil
 }
