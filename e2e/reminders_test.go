@@ -1,6 +1,8 @@
 package e2e
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -93,6 +95,12 @@ func TestAReminderStaysPrivateByEveryRoad(t *testing.T) {
 		"after its chat is deleted and its note moved": func(o *rig.Orion, model *modelserver.Server) {
 			o.Run("sessions", "delete", chatOf(o, model, "Go", read, remind, modelserver.Say("Set.")))
 			renameInVault(o, "Diary/a.md", "Safe/b.md")
+			o.Run("private", "add", "Safe")
+		},
+		"after that, with the note saved anew": func(o *rig.Orion, model *modelserver.Server) {
+			o.Run("sessions", "delete", chatOf(o, model, "Go", read, remind, modelserver.Say("Set.")))
+			o.Write("Safe/a.md", diaryLine+", again\n")
+			require.NoError(o.T, os.Remove(filepath.Join(o.Vault, "Diary/a.md")))
 			o.Run("private", "add", "Safe")
 		},
 		"from a fact, in a chat that is deleted": func(o *rig.Orion, model *modelserver.Server) {

@@ -16,7 +16,6 @@ import (
 
 	"orion/internal/base/llm"
 	"orion/internal/base/transcript"
-	"orion/internal/content/moves"
 	"orion/internal/content/note"
 	"orion/internal/content/vault"
 	"orion/internal/guard/diskfacts"
@@ -70,16 +69,6 @@ func (w *View) divide() (d division, err error) {
 	}
 	d.stamp = fmt.Sprintf("%.12x", stamp.Sum(nil))
 	return d, err
-}
-
-func (w *View) identitiesOfHidden() (identities []string) {
-	d, _ := w.division() // transcriptQuotes has seen its error
-	for _, path := range d.hidden {
-		if identity := moves.Identity(path); identity != "" {
-			identities = append(identities, identity)
-		}
-	}
-	return identities
 }
 
 // textOf is empty for a file that cannot be compared.
@@ -191,8 +180,8 @@ func unescaped(text string) string {
 }
 
 // transcriptQuotes is quotes for a whole stored session. The answer is kept until it or a hidden file changes.
-// Of a deleted session, only the identities of the files that it saw are left to judge by.
-func (w *View) transcriptQuotes(ctx context.Context, sessionID string, identities map[string]bool) (hidden bool, err error) {
+// Of a deleted session, only its untraced sources are left to judge by.
+func (w *View) transcriptQuotes(ctx context.Context, sessionID string, untraced []source) (hidden bool, err error) {
 	d, err := w.division()
 	if err != nil || len(d.hidden) == 0 {
 		return false, err
@@ -204,7 +193,7 @@ func (w *View) transcriptQuotes(ctx context.Context, sessionID string, identitie
 	path := filepath.Join(w.visibility.transcripts, conversation+".jsonl")
 	info, statErr := os.Stat(path)
 	if errors.Is(err, sql.ErrNoRows) || err == nil && statErr != nil {
-		return slices.ContainsFunc(w.hiddenIdentities(), func(identity string) bool { return identities[identity] }), nil
+		return slices.ContainsFunc(untraced, w.movedIntoHiding), nil
 	} else if err != nil {
 		return true, err
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -63,6 +64,23 @@ func (v *Visibility) sourcesOf(ctx context.Context, sessionID string, since int6
 // traced is false for a source whose path no longer says where its text is: another program may have moved it anywhere.
 func (s source) traced() bool {
 	return s.isChat() || s.path != Unknown && moves.Identity(s.path) == s.identity
+}
+
+// movedIntoHiding knows a source by its identity, or by its name if it has left its place: an editor saves a note as a new file.
+func (w *View) movedIntoHiding(s source) bool {
+	known := w.hiddenFiles()
+	return s.path != Unknown && (known[s.identity] || moves.Identity(s.path) == "" && known["/"+filepath.Base(s.path)])
+}
+
+// nameHidden holds the identity of each hidden file, and its name after a slash.
+func (w *View) nameHidden() map[string]bool {
+	d, _ := w.division() // transcriptQuotes has seen its error
+	known := map[string]bool{}
+	for _, path := range d.hidden {
+		known[moves.Identity(path)], known["/"+filepath.Base(path)] = true, true
+	}
+	delete(known, "")
+	return known
 }
 
 // barsSource reports a source that is known to be kept from the reader.
@@ -126,7 +144,7 @@ func (w *View) hidesAsOf(ctx context.Context, sessionID string, until int64) boo
 
 func (w *View) hidesSources(ctx context.Context, sessionID string, until int64) (bool, error) {
 	sources, err := w.visibility.sourcesOf(ctx, sessionID, 0)
-	untraced := map[string]bool{}
+	var untraced []source
 	for _, s := range sources {
 		if s.first > until {
 			break
@@ -135,7 +153,7 @@ func (w *View) hidesSources(ctx context.Context, sessionID string, until int64) 
 			return true, err
 		}
 		if w.Protects() && !s.traced() {
-			untraced[s.identity] = true
+			untraced = append(untraced, s)
 		}
 	}
 	if err != nil || len(untraced) == 0 {

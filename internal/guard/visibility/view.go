@@ -23,12 +23,12 @@ type View struct {
 	load       func() (terms, error)
 	asides     *vault.Asides
 
-	division         func() (division, error)
-	index            func() map[string][]string
-	hiddenIdentities func() []string
-	forgotten        func() ([]forgottenFact, error)
-	hidesAnAccount   func() bool
-	traced           func() error
+	division       func() (division, error)
+	index          func() map[string][]string
+	hiddenFiles    func() map[string]bool
+	forgotten      func() ([]forgottenFact, error)
+	hidesAnAccount func() bool
+	traced         func() error
 	// sessions and moments hold the answers for those that were asked about, and common the lines that stand in open notes too.
 	sessions, moments, common sync.Map
 }

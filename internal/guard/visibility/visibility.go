@@ -87,7 +87,7 @@ func (v *Visibility) For(ctx context.Context, reader Reader) *View {
 		return terms{policy, diskfacts.New(policy), v.moves.Stamp()}, err
 	})}
 	w.division, w.index = sync.OnceValues(w.divide), sync.OnceValue(w.telltales)
-	w.hiddenIdentities = sync.OnceValue(w.identitiesOfHidden)
+	w.hiddenFiles = sync.OnceValue(w.nameHidden)
 	w.hidesAnAccount = sync.OnceValue(func() bool { return w.hidesAccounts("", math.MaxInt64) })
 	w.forgotten = sync.OnceValues(func() ([]forgottenFact, error) { return v.forgotten(ctx) })
 	w.traced = sync.OnceValue(w.trace)
