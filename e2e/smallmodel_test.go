@@ -45,6 +45,8 @@ func TestASmallModelsCallsAreTakenAsMeantOrAnsweredPlainly(t *testing.T) {
 		{tool: "move", arguments: `{"from":"[[Roof/Tiles]] (Roof/Tiles.md:1)","to":"Projects/Roof/Roof#Tasks"}`, heard: "!.*cannot be a name", file: "Roof/Tiles.md", content: "Slate.\n"},
 		{tool: "move", arguments: `{"from":"[[Roof/Tiles]] (Roof/Tiles.md:1)","to":"Roof/RoofTasks.md"}`, heard: "^Moved", file: "Roof/RoofTasks.md", content: "Slate.\n"},
 		{tool: "query_para", arguments: `{"all":false,"dueBy":null,"linksTo":null,"list":"tasks","path":"","project":"2030-01-02"}`, heard: `Tasks \(1\).*Run`},
+		{tool: "update_task", arguments: `{"due":"2030-03-02","path":"ACME#Tasks"}`, heard: "!ACME.md is unchanged.*list the tasks"},
+		{tool: "query", arguments: `{"path":"/Fushimi%20Inari","select":["type"]}`, heard: "query has no argument path"},
 		{tool: "add_task", arguments: `{"line":0,"path":"/vault/ACME.md","status":"todo","text":"Bake"}`, heard: "!add_task has no argument status, so nothing was done"},
 		{tool: "add_task", arguments: `{"path":"/home-2/me/list.md","text":"Bake"}`, heard: "!/home-2/me/list.md is outside the vault"},
 		{tool: "query_para", arguments: `{"list":"tasks","path":"/daily"}`, heard: "Run.*Daily/2030-01-02"},
