@@ -24,8 +24,8 @@ var entryLine = sync.OnceValue(func() *regexp.Regexp {
 // Parse reads each line of text, apart from properties and headings, as a fact.
 func Parse(content string) (entries []Entry) {
 	body := note.Parse(content).Body
-	number := len(Lines(strings.TrimPrefix(content[:body], "\ufeff")))
-	for _, line := range Lines(content[body:]) {
+	number := len(note.SplitLines(strings.TrimPrefix(content[:body], "\ufeff")))
+	for _, line := range note.SplitLines(content[body:]) {
 		number++
 		if entry := ParseLine(line); !isHeading(OneLine(line)) && strings.Trim(entry.Text, "-") != "" {
 			entry.Line = number
@@ -39,20 +39,6 @@ func Parse(content string) (entries []Entry) {
 func ParseLine(line string) Entry {
 	parts := entryLine().FindStringSubmatch(OneLine(line)) // any one line matches
 	return Entry{Text: parts[1], Date: parts[2], SessionID: parts[3]}
-}
-
-// Lines keeps each line's ending: LF, CRLF or a lone CR.
-func Lines(content string) (lines []string) {
-	for content != "" {
-		end := strings.IndexAny(content, "\r\n") + 1
-		if end == 0 {
-			end = len(content)
-		} else if strings.HasPrefix(content[end-1:], "\r\n") {
-			end++
-		}
-		lines, content = append(lines, content[:end]), content[end:]
-	}
-	return lines
 }
 
 // OneLine also drops what is not text, after which the file could no longer be changed.

@@ -92,3 +92,17 @@ func (item Item) LaterLines() (lines []string) {
 	}
 	return lines
 }
+
+// SplitLines keeps each line's ending: LF, CRLF or a lone CR.
+func SplitLines(content string) (lines []string) {
+	for content != "" {
+		end := strings.IndexAny(content, "\r\n") + 1
+		if end == 0 {
+			end = len(content)
+		} else if strings.HasPrefix(content[end-1:], "\r\n") {
+			end++
+		}
+		lines, content = append(lines, content[:end]), content[end:]
+	}
+	return lines
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/aymanbagabas/go-udiff/lcs"
 
 	"orion/internal/content/document"
+	"orion/internal/content/note"
 )
 
 // withLineEndsOf gives text, which has LF, the line ends of the original. A
@@ -15,7 +16,7 @@ func withLineEndsOf(original, text string) string {
 	if !strings.Contains(original, "\r") {
 		return text
 	}
-	saved, wanted := lines(original), lines(text)
+	saved, wanted := note.SplitLines(original), note.SplitLines(text)
 	endOf := func(i int) string {
 		i = max(min(i, len(saved)-1), 0)
 		return saved[i][len(strings.TrimRight(saved[i], "\r\n")):]
@@ -31,7 +32,7 @@ func withLineEndsOf(original, text string) string {
 		}
 	}
 	at := 0
-	for _, d := range lineChanges(lines(document.WithLF(original)), wanted) {
+	for _, d := range lineChanges(note.SplitLines(document.WithLF(original)), wanted) {
 		write(saved[at:d.Start]...)
 		// The diff gives up on a great many changes, so a hunk may hold untouched lines.
 		untouched := map[string]string{}

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"orion/internal/content/note"
 )
 
 // merge joins two changes to base, line by line and then word by word. Where
@@ -29,7 +31,7 @@ func mergeLines(base, mine, theirs string) (merged string, clean bool) {
 	byWord := func(base, mine, theirs string) (string, bool) {
 		return mergePieces(words, base, mine, theirs, func(_, mine, _ string) (string, bool) { return mine, false })
 	}
-	return mergePieces(lines, base, mine, theirs, func(base, mine, theirs string) (string, bool) {
+	return mergePieces(note.SplitLines, base, mine, theirs, func(base, mine, theirs string) (string, bool) {
 		if base == "" {
 			return strings.TrimSuffix(theirs, "\n") + "\n" + mine, true // both added lines in one place
 		}
@@ -90,20 +92,6 @@ func applied(pieces []string, at, end int, hunks []hunk, mine bool) string {
 		}
 	}
 	return out.String() + strings.Join(pieces[at:end], "")
-}
-
-// lines splits after each LF, CRLF or lone CR.
-func lines(text string) (pieces []string) {
-	for text != "" {
-		end := strings.IndexAny(text, "\r\n") + 1
-		if end == 0 {
-			end = len(text)
-		} else if strings.HasPrefix(text[end-1:], "\r\n") {
-			end++
-		}
-		pieces, text = append(pieces, text[:end]), text[end:]
-	}
-	return pieces
 }
 
 // words splits into words and single white spaces.

@@ -199,7 +199,7 @@ func (o Outcome) edit(file, content string) ([]byte, error) {
 	if strings.Contains(content, "\r\n") {
 		newline = "\r\n"
 	}
-	facts, lines := parse(file, content), factfile.Lines(content)
+	facts, lines := parse(file, content), note.SplitLines(content)
 	at := len(lines)
 	for _, removed := range o.allRemoved() {
 		if removed.Path != file {
