@@ -43,10 +43,11 @@ func (e *Engine) start(turn *engine.Turn) *run {
 		Model: turn.Route.Name(), Fallbacks: turn.Fallbacks, Thinking: turn.Thinking,
 		System: turn.System(), Tools: turn.Specs(), CacheKey: string(turn.Transcript.ID()), Account: turn.Scope.Account,
 	}}
-	r.window = window{size: turn.Scope.Model.ContextWindow, stated: turn.Scope.Model.ContextWindow, fixed: textTokens(r.request.System) + toolTokens(r.request.Tools)}
+	r.window = window{size: turn.Scope.Model.ContextWindow, fixed: textTokens(r.request.System) + toolTokens(r.request.Tools)}
 	if known, ok := e.windows.Load(r.request.Model); ok {
 		r.window.size = min(r.window.size, known.(int))
 	}
+	r.window.stated = r.window.size
 	return r
 }
 
