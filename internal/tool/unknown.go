@@ -16,7 +16,7 @@ func (t Tool) unknown(arguments json.RawMessage) string {
 	if t.input == nil {
 		return ""
 	}
-	names := t.unknownIn(arguments, t.input, nil)
+	names := unknownIn(arguments, t.input, nil)
 	if len(names) == 0 {
 		return ""
 	}
@@ -25,7 +25,7 @@ func (t Tool) unknown(arguments json.RawMessage) string {
 }
 
 // unknownIn lets the item of a list repeat what the call around it says.
-func (t Tool) unknownIn(object json.RawMessage, of reflect.Type, around map[string]json.RawMessage) (names []string) {
+func unknownIn(object json.RawMessage, of reflect.Type, around map[string]json.RawMessage) (names []string) {
 	var given map[string]json.RawMessage
 	if json.Unmarshal(object, &given) != nil {
 		return nil
@@ -35,13 +35,13 @@ func (t Tool) unknownIn(object json.RawMessage, of reflect.Type, around map[stri
 		var items []json.RawMessage
 		if field.Tag.Get("strict") != "" && json.Unmarshal(given[nameOf(field)], &items) == nil {
 			for _, item := range items {
-				names = append(names, t.unknownIn(item, field.Type.Elem(), given)...)
+				names = append(names, unknownIn(item, field.Type.Elem(), given)...)
 			}
 		}
 		known[nameOf(field)], prose = true, prose || field.Tag.Get("prose") != ""
 	}
 	for name, value := range given {
-		if !known[name] && !bytes.Equal(value, around[name]) && !t.asksNothing(name, string(value), prose) {
+		if !known[name] && !bytes.Equal(value, around[name]) && !asksNothing(name, string(value), prose) {
 			names = append(names, name)
 		}
 	}
@@ -49,7 +49,7 @@ func (t Tool) unknownIn(object json.RawMessage, of reflect.Type, around map[stri
 }
 
 // asksNothing knows which arguments of other agents' tools can be passed over.
-func (t Tool) asksNothing(name, value string, prose bool) bool {
+func asksNothing(name, value string, prose bool) bool {
 	empty := []string{`""`, "0", "null", "{}", "[]"}
 	switch meant.Squashed(name) {
 	case "explanation", "reason", "instruction": // words for the screen
