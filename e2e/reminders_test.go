@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -8,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"orion/internal/base/store"
 	"orion/internal/testkit/modelserver"
 	"orion/internal/testkit/rig"
 )
@@ -84,6 +86,39 @@ func TestAJobIsAsPrivateAsTheChatThatWroteIt(t *testing.T) {
 	assert.Contains(t, o.Run("cron", "run", "jam").Stdout, "Found.")
 }
 
+// editThenMoveIntoHiding leaves the note neither its identity, its content nor its name.
+func editThenMoveIntoHiding(o *rig.Orion, model *modelserver.Server) {
+	o.Write("Diary/saving", diaryLine+", again\n")
+	renameInVault(o, "Diary/saving", "Diary/a.md")
+	chatOf(o, model, "Hi", modelserver.Say("Hello."))
+	renameInVault(o, "Diary/a.md", "Safe/b.md")
+	o.Run("private", "add", "Safe")
+}
+
+func TestADeletedChatsFactFollowsItsNote(t *testing.T) {
+	t.Parallel()
+	o, model := withModel(t)
+	o.Write("Diary/a.md", diaryLine+"\n")
+	o.Run("sessions", "delete", chatOf(o, model, "Go", modelserver.Use("read", modelserver.Args{"path": "Diary/a.md"}),
+		noteTool("remember", modelserver.Args{"text": "The quince jam failed."}), modelserver.Say("Kept.")))
+	editThenMoveIntoHiding(o, model)
+	require.Contains(t, model.Last().Body, "quince")
+	chatOf(o, model, "Hi", modelserver.Say("Hello."))
+	assert.NotContains(t, model.Last().Body, "quince")
+}
+
+func TestAChatThatListedAReminderFollowsItsNoteToo(t *testing.T) {
+	t.Parallel()
+	o, model := withModel(t)
+	o.Write("Diary/a.md", diaryLine+"\n")
+	chatOf(o, model, "Go", modelserver.Use("read", modelserver.Args{"path": "Diary/a.md"}),
+		modelserver.Use("remind", modelserver.Args{"text": "Quince", "when": "in 2 hours"}), modelserver.Say("Set."))
+	require.Contains(t, orionToolSays(o, model, "schedule", modelserver.Args{"action": "list"}), "Quince")
+	renameInVault(o, "Diary/a.md", "Safe/b.md")
+	o.Run("private", "add", "Safe")
+	assert.NotContains(t, goOn(o, model, latestSession(o)), "Quince")
+}
+
 func TestAReminderStaysPrivateByEveryRoad(t *testing.T) {
 	read, remind := modelserver.Use("read", modelserver.Args{"path": "Diary/a.md"}), modelserver.Use("remind", modelserver.Args{"text": "Quince jam", "when": "in 2 hours"})
 	for name, story := range map[string]func(*rig.Orion, *modelserver.Server){
@@ -102,6 +137,18 @@ func TestAReminderStaysPrivateByEveryRoad(t *testing.T) {
 			o.Write("Safe/a.md", diaryLine+", again\n")
 			require.NoError(o.T, os.Remove(filepath.Join(o.Vault, "Diary/a.md")))
 			o.Run("private", "add", "Safe")
+		},
+		"after that, with the note edited, and later renamed": func(o *rig.Orion, model *modelserver.Server) {
+			o.Run("sessions", "delete", chatOf(o, model, "Go", read, remind, modelserver.Say("Set.")))
+			editThenMoveIntoHiding(o, model)
+		},
+		"set before jobs had authors": func(o *rig.Orion, model *modelserver.Server) {
+			chatOf(o, model, "Go", read, remind, modelserver.Say("Set."))
+			db, err := store.Connect(o.ProfilePath("orion.db"))
+			require.NoError(o.T, err)
+			_, err = db.ExecContext(o.T.Context(), "ALTER TABLE jobs DROP author; ALTER TABLE jobs DROP written_at; DELETE FROM migrations WHERE number = 201")
+			require.NoError(o.T, errors.Join(err, db.Close()))
+			o.Run("private", "add", "Diary")
 		},
 		"from a fact, in a chat that is deleted": func(o *rig.Orion, model *modelserver.Server) {
 			chatOf(o, model, "Go", read, noteTool("remember", modelserver.Args{"text": "The quince jam failed."}), modelserver.Say("Kept."))

@@ -49,6 +49,7 @@ func New(c *core.Core, waiting *inbox.Service, machine *home.Service, library *a
 	c.NameTools(func() []tool.Tool { return []tool.Tool{s.tool(nil), s.remindTool()} })
 	c.OnMoved(s.relocate)
 	c.Chat.OnDeleted(s.forgetRuns)
+	c.Chat.OnDeleted(s.holdSources)
 	c.Chat.AddStep(chat.Prepare, func(_ context.Context, plan *chat.Plan) error {
 		plan.Tools = append(plan.Tools, s.tool(plan), s.remindTool())
 		return nil

@@ -25,6 +25,7 @@ func New(c *core.Core) *Service {
 		return s.sortFacts(ctx, plan.Scope.Vault, hosted, maxRounds, func(doubt string) { plan.Scope.Emit(event.Notice{Message: doubt}) })
 	})
 	c.Chat.AddStep(chat.Prepare, s.instruct)
+	c.Chat.OnDeleted(s.holdSources)
 	return s
 }
 

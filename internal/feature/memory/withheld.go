@@ -15,6 +15,7 @@ import (
 	"orion/internal/guard/gate"
 	"orion/internal/guard/visibility"
 	"orion/internal/tool"
+	"orion/internal/turn/chat"
 )
 
 // withheldFolder keeps the facts that came from a chat which has seen what is now private. It is on the
@@ -76,6 +77,19 @@ func outdated(moving, all []Fact) string {
 		return ""
 	}
 	return "These facts are no longer private, but a newer one is like each. Forget any that is out of date:" + listed(doubted)
+}
+
+// holdSources keeps the facts from a deleted chat as private as the notes that it saw, wherever those go.
+func (s *Service) holdSources(ctx context.Context, session chat.Session) error {
+	root, err := s.core.VaultPath(ctx)
+	if err != nil || session.MessageCount == 0 {
+		return err
+	}
+	facts, _ := List(root) // what cannot be read reaches no model
+	if !slices.Contains(sessionsOf(facts), session.SessionID) {
+		return nil
+	}
+	return s.core.Visibility.HoldSources(ctx, session.SessionID)
 }
 
 func sessionsOf(facts []Fact) (ids []string) {

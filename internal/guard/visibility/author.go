@@ -3,7 +3,10 @@ package visibility
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
+
+	"orion/internal/content/moves"
 )
 
 // Author is the session whose model wrote a text that Orion keeps. The text is as private as all that
@@ -36,9 +39,22 @@ func (v *Visibility) QuoteAuthor(ctx context.Context, author Author, toID string
 		return nil
 	}
 	now := time.Now().UnixMilli()
+	// The author is a source too: only its own history shows where another program has moved a note that it read.
 	_, err := v.db.ExecContext(ctx, `
+		INSERT INTO session_sources VALUES (?2, ?5, '', ?3, ?3) ON CONFLICT DO UPDATE SET last_at = ?3;
 		INSERT OR IGNORE INTO account_readers SELECT ?2, account, ?3, local_only FROM account_readers WHERE session_id = ?1 AND first_at <= ?4;
 		INSERT INTO session_sources SELECT ?2, path, identity, ?3, ?3 FROM session_sources WHERE session_id = ?1 AND first_at <= ?4
-		ON CONFLICT DO UPDATE SET last_at = max(last_at, excluded.last_at)`, author.SessionID, toID, now, author.At)
+		ON CONFLICT DO UPDATE SET last_at = max(last_at, excluded.last_at)`, author.SessionID, toID, now, author.At, chatSource(author.SessionID, author.At))
 	return errors.Join(err, v.quoted(ctx, author.SessionID, toID, min(author.At, now), now))
+}
+
+// HoldSources has the files that a session saw followed through other programs' moves.
+// That is for one whose words outlast its history, by which it was judged.
+func (v *Visibility) HoldSources(ctx context.Context, sessionID string) error {
+	sources, err := v.sourcesOf(ctx, sessionID, 0)
+	sources = slices.DeleteFunc(sources, func(s source) bool { return s.isChat() || moves.Identity(s.path) == "" })
+	for _, s := range sources[:min(len(sources), maxHeldSources)] {
+		err = errors.Join(err, v.moves.Hold(ctx, s.path))
+	}
+	return err
 }
